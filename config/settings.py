@@ -1,0 +1,136 @@
+"""Django settings. What a user can change comes from the environment, and is listed in docs/settings.md."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import dj_database_url
+
+from config import environment as env
+
+BASE_DIR = Path(__file__).resolve().parent.parent
+
+HOME = env.data_folder("GLEANERY_HOME")
+PUBLIC = env.flag("GLEANERY_PUBLIC")
+# The address that readers type, for links in digests, feeds and alerts.
+SITE_URL = env.text("GLEANERY_URL", "http://127.0.0.1:8000").rstrip("/")
+PLUGIN_PACKAGES = env.words("GLEANERY_PLUGINS")
+CHROMIUM = env.text("GLEANERY_CHROMIUM")
+REQUESTS_PER_WORKER = env.number("GLEANERY_REQUESTS", 512)
+ALERT_URLS = env.words("GLEANERY_ALERT_URLS")
+
+SECRET_KEY = env.text("GLEANERY_SECRET_KEY") or env.stored_secret(HOME / "secret")
+DEBUG = False
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or ""]
+
+INSTALLED_APPS = [
+    "config",
+    "jobs",
+    "letters",
+    "news",
+    "inbox",
+    "search",
+    "crawler",
+    "records",
+    "django_celery_beat",
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.headers.add_headers",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "config.access.AccessMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "config.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [BASE_DIR / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+# Files are served from where they are installed, so there is no collectstatic step.
+WHITENOISE_USE_FINDERS = True
+MEDIA_ROOT = HOME / "uploads"
+
+SQLITE = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": HOME / "gleanery.sqlite3",
+    "OPTIONS": {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 30,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
+    },
+}
+DATABASE_URL = env.text("DATABASE_URL")
+DATABASES: dict[str, Any] = {
+    "default": dj_database_url.parse(DATABASE_URL, conn_health_checks=True) if DATABASE_URL else SQLITE
+}
+DATABASES["default"]["CONN_MAX_AGE"] = 600
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+ELASTICSEARCH_URL = env.text("ELASTICSEARCH_URL")
+SEARCH_IS_OPENSEARCH = env.flag("GLEANERY_OPENSEARCH")
+SEARCH_API_KEY = env.text("GLEANERY_SEARCH_API_KEY")
+SEARCH_CA_FILE = env.text("GLEANERY_SEARCH_CA_FILE")
+SEARCH_PREFIX = env.text("GLEANERY_SEARCH_PREFIX", "gleanery")
+SEARCH_SHARDS = env.number("GLEANERY_SEARCH_SHARDS", 1)
+SEARCH_REPLICAS = env.number("GLEANERY_SEARCH_REPLICAS", 0, least=0)
+
+CELERY_BROKER_URL = env.text("CELERY_BROKER_URL", "memory://")
+CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+
+LOGIN_URL = "login"
+LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+
+EMAIL_HOST = env.text("GLEANERY_SMTP_HOST")
+EMAIL_PORT = env.number("GLEANERY_SMTP_PORT", 465)
+EMAIL_HOST_USER = env.text("GLEANERY_SMTP_USER")
+EMAIL_HOST_PASSWORD = env.text("GLEANERY_SMTP_PASSWORD")
+EMAIL_USE_SSL = EMAIL_PORT == 465
+# Only a relay on this machine is spoken to in the clear.
+EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in ("localhost", "127.0.0.1", "::1")
+EMAIL_TIMEOUT = 30
+DEFAULT_FROM_EMAIL = env.text("GLEANERY_SMTP_FROM", EMAIL_HOST_USER or "gleanery@localhost")
+
+USE_TZ = True
+TIME_ZONE = CELERY_TIMEZONE = env.time_zone("GLEANERY_TIME_ZONE", "Asia/Shanghai")
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "waitress.queue", "urllib3")},
+}

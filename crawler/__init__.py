@@ -1,0 +1,1 @@
+"""Sites and their runs: frontier, fetch, extract, store."""

@@ -1,0 +1,1 @@
+"""What each reader has read, saved and asked to be told about."""

@@ -1,0 +1,1 @@
+"""Job postings, from boards and forums."""

@@ -1,0 +1,23 @@
+from jobs.layout import LAYOUT
+from jobs.models import Job
+from jobs.reading import read_job
+from jobs.sameness import SAMENESS
+from jobs.searchable import SEARCHABLE
+from records.kinds import Kind
+
+KIND = Kind(
+    name="job",
+    plural="jobs",
+    model=Job,
+    own_fields=(
+        "company", "salary", "location", "education", "experience", "tags", "description", "heat", "expires_at",
+    ),
+    text_field="description",
+    many=frozenset({"tags"}),
+    verbatim=frozenset({"company", "description"}),
+    read=read_job,
+    sameness=SAMENESS,
+    searchable=SEARCHABLE,
+    layout=LAYOUT,
+    closes=True,
+)  # fmt: skip

@@ -1,0 +1,1 @@
+"""Citizens' letters and their replies."""

@@ -1,0 +1,3 @@
+from records.tables.layout import Layout
+
+LAYOUT = Layout()

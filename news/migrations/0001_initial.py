@@ -1,0 +1,36 @@
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    initial = True
+
+    dependencies = [
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name='Article',
+            fields=[
+                ('id', models.BigAutoField(primary_key=True, serialize=False)),
+                ('key', models.BigIntegerField(editable=False, unique=True)),
+                ('url', models.TextField(blank=True, null=True, verbose_name='address')),
+                ('source', models.CharField(db_index=True, max_length=200, verbose_name='source')),
+                ('title', models.TextField(verbose_name='title')),
+                ('published_at', models.DateTimeField(blank=True, null=True, verbose_name='published')),
+                ('closed_at', models.DateTimeField(blank=True, null=True, verbose_name='closed')),
+                ('added_at', models.DateTimeField(editable=False, verbose_name='added')),
+                ('raw', models.JSONField(default=dict, editable=False)),
+                ('as_of', models.DateTimeField(editable=False)),
+                ('extra', models.JSONField(blank=True, default=dict, verbose_name='further fields')),
+                ('digest', models.BigIntegerField(editable=False)),
+                ('group', models.BigIntegerField(db_index=True, editable=False)),
+                ('duplicate_of', models.BigIntegerField(editable=False, null=True)),
+                ('body', models.TextField(blank=True, null=True, verbose_name='body')),
+            ],
+            options={
+                'verbose_name': 'article',
+                'verbose_name_plural': 'articles',
+            },
+        ),
+    ]

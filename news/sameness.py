@@ -1,0 +1,3 @@
+from records.folding.rules import Sameness
+
+SAMENESS = Sameness()

@@ -1,0 +1,3 @@
+from records.searchable import Searchable
+
+SEARCHABLE = Searchable()

@@ -1,0 +1,53 @@
+"""What every command shares: a ready database, and mistakes reported in one line."""
+
+from pathlib import Path
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import DatabaseError, OperationalError, connection
+from django.db.migrations.recorder import MigrationRecorder
+from filelock import FileLock
+
+from records.errors import UserError
+
+
+class Command(BaseCommand):
+    # Django's checks import every view and admin class, which would double the start-up time.
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        self.stderr.style_func = None
+        try:
+            prepare_database()
+            return super().execute(*args, **options)
+        except UserError as error:
+            raise CommandError(str(error)) from error
+        except OperationalError as error:
+            raise CommandError(f"The database cannot be used: {error}") from error
+        except OSError as error:
+            raise CommandError(f"{error.filename or 'Cannot go on'}: {error.strerror or error}") from error
+
+
+def prepare_database() -> None:
+    """Create or upgrade the tables, if any migration on disk has not been applied."""
+    if not _is_current():
+        with FileLock(settings.HOME / "migrate.lock"):
+            if not _is_current():
+                call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def _is_current() -> bool:
+    # Compares names only: loading the migration graph takes longer than most commands do.
+    on_disk = {
+        (app.label, file.stem) for app in apps.get_app_configs() for file in Path(app.path).glob("migrations/[0-9]*.py")
+    }
+    connection.ensure_connection()
+    try:
+        return on_disk <= set(MigrationRecorder(connection).migration_qs.values_list("app", "name"))
+    except DatabaseError:
+        return False

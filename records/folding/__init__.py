@@ -1,0 +1,1 @@
+"""Groups the copies of one record."""

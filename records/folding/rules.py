@@ -1,0 +1,5 @@
+"""What a kind must say for its records to be folded."""
+
+
+class Sameness:
+    pass

@@ -1,0 +1,37 @@
+from typing import Any
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+
+class Record(models.Model):
+    """One posting, letter or article, as one source gave it. Rows are written by `records.store`."""
+
+    id = models.BigAutoField(primary_key=True)
+    # The hash of the address or, where there is none, of the content.
+    key = models.BigIntegerField(unique=True, editable=False)
+    url = models.TextField(_("address"), null=True, blank=True)
+    source = models.CharField(_("source"), max_length=200, db_index=True)
+    title = models.TextField(_("title"))
+    published_at = models.DateTimeField(_("published"), null=True, blank=True)
+    closed_at = models.DateTimeField(_("closed"), null=True, blank=True)
+    added_at = models.DateTimeField(_("added"), editable=False)
+
+    # The source's own text of each field that is read into other columns, and the time it was read at.
+    raw = models.JSONField(default=dict, editable=False)
+    as_of = models.DateTimeField(editable=False)
+    extra = models.JSONField(_("further fields"), default=dict, blank=True)
+    # The hash of all that the source gave, to tell an edit from a repeat.
+    digest = models.BigIntegerField(editable=False)
+
+    # Shared by all copies. It outlives changes of the shown copy, so the index and read marks use it.
+    group = models.BigIntegerField(db_index=True, editable=False)
+    duplicate_of = models.BigIntegerField(null=True, editable=False)
+
+    objects: Any = models.Manager()
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.title

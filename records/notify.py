@@ -1,0 +1,30 @@
+"""Sends a message by e-mail or through Apprise."""
+
+import smtplib
+from collections.abc import Sequence
+
+from django.conf import settings
+from django.core.mail import send_mail
+
+
+class NotSent(Exception):
+    """The message did not go out. The text holds no address, since those hold tokens."""
+
+
+def send_email(addresses: Sequence[str], subject: str, text: str, html: str | None = None) -> None:
+    if not settings.EMAIL_HOST:
+        raise NotSent("No mail server is set: see GLEANERY_SMTP_HOST.")
+    try:
+        send_mail(" ".join(subject.split()), text, None, list(addresses), html_message=html)
+    except (smtplib.SMTPException, OSError) as error:
+        raise NotSent(f"The mail server did not take the message: {error}") from error
+
+
+def send_apprise(url: str, subject: str, text: str) -> None:
+    import apprise
+
+    sender = apprise.Apprise()
+    if not sender.add(url):
+        raise NotSent("Apprise does not understand the address.")
+    if not sender.notify(title=subject, body=text, body_format=apprise.NotifyFormat.TEXT):
+        raise NotSent("The service did not take the message.")

@@ -1,0 +1,1 @@
+"""Records as rows: importing and exporting table files."""
