@@ -1,4 +1,4 @@
-"""Who may read: every view needs a sign-in, unless the installation is public or the view says otherwise."""
+"""Who may read: every view needs a sign-in, unless it says otherwise (see `search.views.access`)."""
 
 from collections.abc import Callable
 from typing import Any
@@ -12,4 +12,6 @@ class AccessMiddleware(LoginRequiredMiddleware):
     def process_view(
         self, request: HttpRequest, view_func: Callable[..., Any], view_args: Any, view_kwargs: Any
     ) -> HttpResponseBase | None:
-        return None if settings.PUBLIC else super().process_view(request, view_func, view_args, view_kwargs)
+        if settings.PUBLIC and getattr(view_func, "readable", False):
+            return None
+        return super().process_view(request, view_func, view_args, view_kwargs)
