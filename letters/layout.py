@@ -1,3 +1,7 @@
 from records.tables.layout import Layout
 
-LAYOUT = Layout()
+LAYOUT = Layout(
+    exported=("category", "sender", "question", "agency", "replied_at", "reply", "replies"),
+    private=True,
+    tsv=("title", "sender", "published_at", "question", "agency", "replied_at", "reply"),
+)

@@ -1,3 +1,3 @@
 from records.tables.layout import Layout
 
-LAYOUT = Layout()
+LAYOUT = Layout(exported=("body",))

@@ -1,0 +1,1 @@
+"""Each module measures one job beside a peer: `python -m benchmarks.NAME`."""

@@ -1,0 +1,80 @@
+"""Spreads a function over every core."""
+
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from itertools import chain
+from typing import TypeVar
+
+import django
+
+from records.errors import UserError
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+# Starting a process costs about a second, which a job of less than this much work never wins back.
+INLINE_SECONDS = 0.5
+# Beyond this, the one process that takes the results cannot keep up.
+MAX_PROCESSES = 16
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`, in order, with only a few items in flight, so that memory stays flat.
+
+    The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. The first
+    items run in this process, and all of them do if there are few, or if it is a daemon, as a Celery worker is.
+    """
+    remaining, spent = iter(items), 0.0
+    count = 1 if multiprocessing.current_process().daemon else min(cores(), MAX_PROCESSES)
+    for number, item in enumerate(remaining):
+        if count > 1 and spent >= INLINE_SECONDS:
+            yield from _spread(function, chain([item], remaining), count)
+            return
+        started = time.perf_counter()
+        result = function(item)
+        # The first call also pays for imports and caches, which says nothing of the size of the job.
+        spent += time.perf_counter() - started if number else 0
+        yield result
+
+
+def _spread(function: Callable[[Item], Result], items: Iterator[Item], count: int) -> Iterator[Result]:
+    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_start_worker)
+    pending: deque[Future[Result]] = deque()
+    try:
+        ready = [pool.submit(os.getpid) for _ in range(count)]
+        for item in items:
+            if not pending and not any(future.done() for future in ready):
+                yield function(item)
+                continue
+            pending.append(pool.submit(function, item))
+            if len(pending) > 2 * count:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    except BrokenProcessPool as error:
+        raise UserError("A worker process was killed, perhaps for lack of memory. Run the command again.") from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_worker() -> None:
+    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    django.setup()
+
+
+def _die_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

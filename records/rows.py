@@ -1,0 +1,47 @@
+"""Records as the export and the API show them: plain values, ready for JSON."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from records.kinds import Kind, kind_of
+from records.masking import mask_all
+from records.models import Record
+
+Row = dict[str, Any]
+_NEVER_MASKED = ("url", "source")
+
+
+def row_fields(kind: Kind) -> tuple[str, ...]:
+    return ("id", "url", "source", "title", "published_at", "duplicate_of", *kind.layout.exported, "extra")
+
+
+def row_of(record: Record, *, masked: bool = True) -> Row:
+    kind = kind_of(type(record))
+    return _finish(kind, {name: getattr(record, name) for name in row_fields(kind)}, masked)
+
+
+def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original: bool = False) -> Iterator[Row]:
+    """`original` adds the source's own text and the time it was read, which let the row be imported again whole."""
+    for row in records.values(*row_fields(kind), *(("raw", "as_of") if original else ())):
+        if original:
+            row["original"] = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}
+        yield _finish(kind, row, masked)
+
+
+def _finish(kind: Kind, row: Row, masked: bool) -> Row:
+    for name, value in row.items():
+        if type(value) is datetime:
+            row[name] = _iso(value)
+        elif type(value) is float and value.is_integer():
+            row[name] = int(value)
+    if masked and kind.layout.private:
+        return mask_all(row) | {name: row[name] for name in _NEVER_MASKED}
+    return row
+
+
+def _iso(moment: datetime) -> str:
+    return moment.astimezone(timezone.get_default_timezone()).isoformat()
