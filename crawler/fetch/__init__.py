@@ -1,0 +1,1 @@
+"""From a request to a reply: the one door to the network."""
