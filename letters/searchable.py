@@ -1,3 +1,48 @@
-from records.searchable import Searchable
+from operator import itemgetter
 
-SEARCHABLE = Searchable()
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from records import searchable as common
+from records.searchable import Facet, Range, Row, Searchable, Text, day_of
+
+
+def days_to_reply(row: Row) -> int | None:
+    """Calendar days until the first reply. None without both dates, or if the reply is dated before the letter."""
+    asked, replied = day_of(row["published_at"]), day_of(row["replied_at"])
+    return replied - asked if asked and replied and replied >= asked else None
+
+
+def _year(row: Row) -> str | None:
+    return row["published_at"] and str(timezone.localtime(row["published_at"]).year)
+
+
+def _answered(row: Row) -> str:
+    return "yes" if row["replies"] else "no"
+
+
+SEARCHABLE = Searchable(
+    texts=(
+        Text("title", ("title", "标题"), suggests="title"),
+        Text("agency", ("agency", "单位", "部门"), suggests="agency"),
+        Text("question"),
+        Text("reply"),
+    ),
+    columns=("category", "replied_at", "replies"),
+    facets=(
+        Facet("agency", _("Agency"), itemgetter("agency")),
+        Facet("category", _("Type"), itemgetter("category")),
+        Facet("answered", _("Answered"), _answered, labels={"yes": _("Answered"), "no": _("Not answered")}),
+        common.RECENT,
+        Facet("year", _("Year"), _year),
+        common.SOURCE,
+        Facet("title", _("Title"), itemgetter("title"), size=0),
+    ),
+    ranges=(
+        common.PUBLISHED,
+        common.days("replied", _("Replied"), "replied_at"),
+        Range("wait", _("Days to reply"), days_to_reply),
+    ),
+    sorts=(common.RELEVANCE, common.NEWEST, common.LAST_ADDED),
+    masked=True,
+)

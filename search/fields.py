@@ -1,0 +1,70 @@
+"""The fields of a kind's index, by name and type. Each engine makes its schema from these."""
+
+from enum import Enum
+from functools import cache
+
+from django.conf import settings
+
+from records.hashing import hash64
+from records.kinds import Kind
+from search.query import ALL_TEXT
+
+# Raise this when the same record would give another entry: indexes are then rebuilt.
+VERSION = 1
+# An order's key holds the group in its low bits, so no two are equal, and a hit needs no further look-up.
+GROUP_BITS = 32
+GROUP_MASK = (1 << GROUP_BITS) - 1
+
+
+class Type(Enum):
+    TEXT = "text"
+    KEYWORD = "keyword"
+    NUMBER = "number"
+    KEY = "key"
+
+
+def text_field(column: str) -> str:
+    return f"text_{column}"
+
+
+def facet_field(name: str) -> str:
+    return f"facet_{name}"
+
+
+def range_field(name: str) -> str:
+    return f"range_{name}"
+
+
+def sort_field(name: str) -> str:
+    return f"sort_{name}"
+
+
+CURRENCY = facet_field("currency")
+STATUS = facet_field("status")
+
+
+@cache
+def fields_of(kind: Kind) -> dict[str, Type]:
+    searchable = kind.searchable
+    return {
+        "group": Type.KEY,
+        # A checksum of the entry, by which drift is found.
+        "stamp": Type.KEY,
+        ALL_TEXT: Type.TEXT,
+        CURRENCY: Type.KEYWORD,
+        STATUS: Type.KEYWORD,
+        **{text_field(text.column): Type.TEXT for text in searchable.texts if text.prefixes},
+        **{facet_field(facet.name): Type.KEYWORD for facet in searchable.facets if not facet.days},
+        **{range_field(span.name): Type.NUMBER for span in searchable.ranges},
+        **{sort_field(sort.name): Type.KEY for sort in searchable.sorts},
+    }
+
+
+def prefixes_of(kind: Kind) -> dict[str, str]:
+    return {prefix: text_field(text.column) for text in kind.searchable.texts for prefix in text.prefixes}
+
+
+def signature(kind: Kind) -> str:
+    """Changes when an index of this kind can no longer be used."""
+    bands = [list(facet.labels) for facet in kind.searchable.facets]
+    return f"{hash64(repr([VERSION, settings.TIME_ZONE, fields_of(kind), bands])) & 0xFFFFFFFF:08x}"
