@@ -2,8 +2,44 @@
 
 from datetime import datetime
 
+from jobs.values.education import ANY, read_education
+from jobs.values.experience import read_experience
+from jobs.values.heat import read_heat
+from jobs.values.pay import read_pay
+from jobs.values.place import read_place
+from jobs.values.tags import read_tags
+from records.cells import tidy
+from records.dates import read_date
 from records.kinds import Raw, Values
 
 
 def read_job(raw: Raw, as_of: datetime) -> Values:
-    return {"salary_text": raw.get("salary"), "tags": raw.get("tags", []), "skills": []}
+    salary, location, education, experience, heat, end = (
+        str(raw.get(name, "")) for name in ("salary", "location", "education", "experience", "heat", "expires_at")
+    )
+    pay, place = read_pay(salary), read_place(location)
+    level = read_education(education) or read_education(_if_glued(experience))
+    years = read_experience(experience) or read_experience(_if_glued(education))
+    return {
+        "city": place and place.city,
+        "district": place and place.district,
+        "salary_text": salary or None,
+        "salary_currency": pay and pay.currency,
+        "salary_period": pay and pay.period,
+        "salary_min": pay and pay.min,
+        "salary_max": pay and pay.max,
+        "salary_months": pay and pay.months,
+        "monthly_pay": pay and pay.monthly,
+        "education": level,
+        "experience_min": years and years.min,
+        "experience_max": years and years.max,
+        "tags": read_tags(raw["tags"]) if "tags" in raw else [],
+        "skills": [],
+        "heat": read_heat(heat) if heat else None,
+        "expires_at": read_date(end, as_of, end=True) if end else None,
+    }
+
+
+def _if_glued(text: str) -> str:
+    """Education and experience often share a cell, but a bare 不限 speaks only for the field that it is in."""
+    return "" if ANY.fullmatch(tidy(text).lower()) else text

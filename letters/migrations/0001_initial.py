@@ -26,6 +26,7 @@ class Migration(migrations.Migration):
                 ('digest', models.BigIntegerField(editable=False)),
                 ('group', models.BigIntegerField(db_index=True, editable=False)),
                 ('duplicate_of', models.BigIntegerField(editable=False, null=True)),
+                ('fold_reason', models.CharField(choices=[('text', 'Same title and nearly the same text'), ('overlap', 'Same title, and most of the text is shared'), ('retitled', 'Nearly the same text under a reworded title'), ('details', 'Little or no text, and the title and details agree'), ('admin', 'Joined by an admin')], editable=False, max_length=8, null=True, verbose_name='why folded')),
                 ('category', models.TextField(blank=True, null=True, verbose_name='type')),
                 ('sender', models.TextField(blank=True, null=True, verbose_name='sender')),
                 ('question', models.TextField(blank=True, null=True, verbose_name='question')),

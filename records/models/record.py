@@ -3,9 +3,18 @@ from typing import Any
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from records.folding.rules import Reason
+
 
 class Record(models.Model):
     """One posting, letter or article, as one source gave it. Rows are written by `records.store`."""
+
+    class FoldReason(models.TextChoices):
+        TEXT = Reason.TEXT.value, _("Same title and nearly the same text")
+        OVERLAP = Reason.OVERLAP.value, _("Same title, and most of the text is shared")
+        RETITLED = Reason.RETITLED.value, _("Nearly the same text under a reworded title")
+        DETAILS = Reason.DETAILS.value, _("Little or no text, and the title and details agree")
+        ADMIN = Reason.ADMIN.value, _("Joined by an admin")
 
     id = models.BigAutoField(primary_key=True)
     # The hash of the address or, where there is none, of the content.
@@ -27,6 +36,7 @@ class Record(models.Model):
     # Shared by all copies. It outlives changes of the shown copy, so the index and read marks use it.
     group = models.BigIntegerField(db_index=True, editable=False)
     duplicate_of = models.BigIntegerField(null=True, editable=False)
+    fold_reason = models.CharField(_("why folded"), max_length=8, choices=FoldReason, null=True, editable=False)
 
     objects: Any = models.Manager()
 

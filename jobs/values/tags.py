@@ -1,0 +1,34 @@
+"""Splits a source's tags."""
+
+import re
+from collections.abc import Iterable
+
+MAX_TAGS = 100
+MAX_TAG_LENGTH = 100
+_SEPARATOR = re.compile(r"[,，、;；|\r\n\t]")
+_CHINESE = re.compile(r"[\u4e00-\u9fff]")
+_BLANKS = {"", "无", "暂无", "-", "nan", "null", "None", "..."}
+
+
+def read_tags(texts: Iterable[str]) -> list[str]:
+    """Each tag once, in order. A space divides Chinese words, and leaves `Spring Boot` whole."""
+    text = "\n".join(texts)[: MAX_TAGS * MAX_TAG_LENGTH]
+    tags = (tag.strip("[]'\"“”") for piece in _SEPARATOR.split(text) for tag in _split_at_spaces(piece))
+    return [tag for tag in dict.fromkeys(tags) if tag not in _BLANKS and len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
+
+
+def _split_at_spaces(piece: str) -> list[str]:
+    words = piece.split()
+    if len(words) < 2:
+        return words
+    chinese = [bool(_CHINESE.search(word)) for word in words]
+    # Among several Chinese tags, a Latin word is one more tag; beside a single one it is part of it: `Java 开发`.
+    if sum(chinese) < 2:
+        return [" ".join(words)]
+    tags = words[:1]
+    for word, is_chinese, after_chinese in zip(words[1:], chinese[1:], chinese, strict=False):
+        if is_chinese or after_chinese:
+            tags.append(word)
+        else:
+            tags[-1] += f" {word}"
+    return tags
