@@ -2,13 +2,55 @@
 
 import html
 import re
+from collections.abc import Callable
 
 from lxml import etree
 
 from crawler.extract.document import Element, parse_html
 
 BLOCKS = frozenset(
-    ["address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend", "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "tfoot", "thead", "tr", "ul"]
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "br",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hr",
+        "legend",
+        "li",
+        "main",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "table",
+        "tbody",
+        "tfoot",
+        "thead",
+        "tr",
+        "ul",
+    ]
 )
 UNSEEN = frozenset(["head", "iframe", "noscript", "script", "select", "style", "svg", "template"])
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
@@ -20,7 +62,11 @@ _ESCAPED_MARKUP = re.compile("&(?:amp;)*lt;" + _TAG.format(end="&(?:amp;)*gt;"),
 _BREAK = "\0"
 
 
-def visible_text(element: Element) -> str:
+def is_hidden(node: Element) -> bool:
+    return node.tag in UNSEEN or node.get("hidden") is not None or bool(_HIDING.search(node.get("style", "")))
+
+
+def visible_text(element: Element, is_left_out: Callable[[Element], bool] = is_hidden) -> str:
     """Trimmed, with one line for each paragraph or <br>. The element itself counts as shown."""
     if not len(element) and element.tag != "pre":
         return _SPACES.sub(" ", element.text or "").strip()
@@ -36,7 +82,7 @@ def visible_text(element: Element) -> str:
             pieces.append(" ")
         if not starts:
             text = None if node is element else node.tail
-        elif node is not element and _is_hidden(node):
+        elif node is not element and is_left_out(node):
             walk.skip_subtree()
             continue
         else:
@@ -45,10 +91,6 @@ def visible_text(element: Element) -> str:
             pieces.append(text.replace("\n", _BREAK) if preformatted else text)
     lines = _SPACES.sub(" ", "".join(pieces)).split(_BREAK)
     return "\n".join(filter(None, map(str.strip, lines)))
-
-
-def _is_hidden(node: Element) -> bool:
-    return node.tag in UNSEEN or node.get("hidden") is not None or bool(_HIDING.search(node.get("style", "")))
 
 
 def plain_text(value: str) -> str:

@@ -1,0 +1,85 @@
+"""Finds a page's headline: what the tab's title and a heading on the page agree on."""
+
+import re
+import unicodedata
+
+from lxml import etree
+
+from crawler.extract.document import Element
+from crawler.extract.text import visible_text
+
+_CANDIDATES = etree.XPath(
+    "//h1 | //h2 | //h3 | //h4 | //body//@class[contains(., 'tit') or contains(., 'Tit') or contains(., 'headline')]/.."
+    " | //body//@id[contains(., 'tit') or contains(., 'Tit') or contains(., 'subject')]/.."
+)
+# A hyphen between two Latin letters or digits is part of a word.
+_SEPARATOR = re.compile(r"\s*[_|｜»]+\s*|\s+[-–—·:]+\s+|-{2,}|(?<![A-Za-z0-9])-|-(?![A-Za-z0-9])")
+_BRANDING = re.compile(r"logo|brand|site-?(?:name|title)|crumb|(?<![a-z])(?:nav|menu|foot)", re.IGNORECASE)
+_SITE_NAME = re.compile(r"(?:网|网站|门户|政府|大学|学院|论坛|社区|频道|官网)$")
+_MAX_LENGTH = 300
+
+
+def squeeze(text: str) -> str:
+    """For comparing: letters and digits only."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text)).casefold()
+
+
+def find_headline(root: Element, meta: dict[str, str]) -> tuple[str, Element | None]:
+    """The headline, and the element that shows it if one can be told."""
+    tab = " ".join((root.findtext(".//title") or "").split())[: 2 * _MAX_LENGTH]
+    stated = [meta[name] for name in ("articletitle", "headline", "og:title", "twitter:title") if name in meta]
+    site = squeeze(meta.get("og:site_name") or meta.get("sitename", ""))
+    titles = [(squeeze(title), squeeze(_leading_part(title, site))) for title in (*stated, tab) if title]
+    best: tuple[float, str, Element | None] = (0, "", None)
+    for element in _CANDIDATES(root)[:500]:
+        if len(element) > 12 or not 1 < len(text := " ".join(visible_text(element).split("\n"))) <= _MAX_LENGTH:
+            continue
+        key = squeeze(text)
+        score = max((_agreement(key, whole, part) for whole, part in titles), default=0) if key != site else 0
+        if score and not _is_branding(element, text):
+            score *= {"h1": 1.3, "h2": 1.1}.get(str(element.tag), 1)
+            best = max(best, (score, text, element), key=lambda found: found[0])
+    if best[2] is not None:
+        return best[1], best[2]
+    return meta.get("articletitle") or meta.get("headline") or _leading_part(next(iter(stated), tab), site), None
+
+
+def heading_before(main: Element) -> Element | None:
+    """For a page whose tab names only the site: the heading at the start of the text, or closest above it."""
+    for scope in (main, *main.iterancestors()):
+        found = [
+            element
+            for element in scope.xpath(".//h1 | .//h2 | .//h3 | .//*[contains(@class, 'tit')][not(.//div)]")[:20]
+            if 3 < len(text := visible_text(element)) <= 150 and "\n" not in text and not _is_branding(element, text)
+        ]
+        if scope is main:
+            found = [element for element in found if element.tag == "h1"]
+        else:
+            earlier = set(main.xpath("preceding::*"))
+            found = [element for element in found if element in earlier and element.find(".//a") is None]
+        if found:
+            return min(found, key=lambda element: {"h1": 1, "h2": 2, "h3": 4}.get(element.tag, 3))
+    return None
+
+
+def _agreement(key: str, whole: str, part: str) -> float:
+    if key and key in whole and (len(key) >= 0.6 * len(part) or (whole.startswith(key) and len(key) > 0.3 * len(part))):
+        return len(key) * (2 if whole.startswith(key) else 1)
+    # The tab may hold a shortened headline.
+    return len(part) if len(part) >= 8 and part in key and len(key) < 2 * len(part) else 0
+
+
+def _leading_part(title: str, site: str) -> str:
+    """A tab's title without the names of the site and the column, which are short and mostly come last."""
+    ends = [(match.start(), match.end()) for match in _SEPARATOR.finditer(title)]
+    spans = zip([0, *(end for _, end in ends)], [*(start for start, _ in ends), len(title)], strict=True)
+    parts = [part for start, end in spans if (part := title[start:end].strip()) and squeeze(part) != site]
+    parts = [part for part in parts if not (_SITE_NAME.search(part) and len(part) < 16)] or parts
+    return max(parts, key=lambda part: len(part) * (2 if part is parts[0] else 1), default="")
+
+
+def _is_branding(element: Element, text: str) -> bool:
+    around = [element, *list(element.iterancestors())[:2]]
+    names = " ".join(f"{e.tag} {e.get('class', '')} {e.get('id', '')}" for e in around if e.tag not in ("body", "html"))
+    is_name = len(text) < 16 and _SITE_NAME.search(text)
+    return bool(is_name or _BRANDING.search(names)) or element.find(".//a[@href='/']") is not None
