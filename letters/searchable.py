@@ -44,5 +44,4 @@ SEARCHABLE = Searchable(
         Range("wait", _("Days to reply"), days_to_reply),
     ),
     sorts=(common.RELEVANCE, common.NEWEST, common.LAST_ADDED),
-    masked=True,
 )

@@ -88,8 +88,6 @@ class Searchable:
     sorts: tuple[Sort, ...]
     # Gives the currency of a record's money, or None where it states no amount.
     currency: Read | None = None
-    # Whether readers see the texts masked, so that the index must hold them masked too.
-    masked: bool = False
 
     def facet(self, name: str) -> Facet:
         return next(facet for facet in self.facets if facet.name == name)

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from search.clauses import Clause, Phrase, Prefix
+from search.clauses import Phrase, Prefix
 
 # Scripts written without spaces: Han, kana and Hangul.
 UNSPACED = "\u3005-\u3007\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
@@ -62,7 +62,7 @@ def analyse(texts: Sequence[str]) -> list[str]:
     return _spell_out(_points(joined)).replace(LINE_BREAK, "|").split(END_OF_TEXT)
 
 
-def matching(field: str, text: str) -> Clause | None:
+def matching(field: str, text: str) -> Phrase | Prefix | None:
     """What finds this text in a field. None if it holds nothing but punctuation."""
     tokens = analyse([" ".join(text.split())])[0].split()
     if not tokens:

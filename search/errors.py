@@ -1,3 +1,5 @@
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 
 
@@ -15,3 +17,6 @@ class Unavailable(UserError):
 
 class NoIndex(Unavailable):
     """The index is missing, damaged, or was made for other fields, and has to be built."""
+
+    def __init__(self) -> None:
+        super().__init__(_("The search index is being rebuilt. Try again shortly."))

@@ -4,6 +4,8 @@ from enum import Enum
 from functools import cache
 
 from django.conf import settings
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 
 from records.hashing import hash64
 from records.kinds import Kind
@@ -14,6 +16,8 @@ VERSION = 1
 # An order's key holds the group in its low bits, so no two are equal, and a hit needs no further look-up.
 GROUP_BITS = 32
 GROUP_MASK = (1 << GROUP_BITS) - 1
+# Facet values are cut to this many characters.
+LONGEST_VALUE = 200
 
 
 class Type(Enum):
@@ -67,4 +71,11 @@ def prefixes_of(kind: Kind) -> dict[str, str]:
 def signature(kind: Kind) -> str:
     """Changes when an index of this kind can no longer be used."""
     bands = [list(facet.labels) for facet in kind.searchable.facets]
-    return f"{hash64(repr([VERSION, settings.TIME_ZONE, fields_of(kind), bands])) & 0xFFFFFFFF:08x}"
+    made_for = [VERSION, settings.TIME_ZONE, _birth(str(connection.settings_dict["NAME"])), fields_of(kind), bands]
+    return f"{hash64(repr(made_for)) & 0xFFFFFFFF:08x}"
+
+
+@cache
+def _birth(database: str) -> str:
+    """When the database was made, so that an index is never used with another one."""
+    return str(MigrationRecorder.Migration.objects.filter(app="records").earliest("id").applied)

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from search.analysis import matching
-from search.clauses import Clause, Not, all_of, any_of
+from search.clauses import Clause, Not, Phrase, Prefix, all_of, any_of
 
 # The field that holds all of a record's texts.
 ALL_TEXT = "text"
@@ -28,7 +28,7 @@ class Term:
     text: str
     field: str
     excluded: bool
-    found_by: Clause
+    found_by: Phrase | Prefix
 
     @property
     def clause(self) -> Clause:

@@ -1,0 +1,100 @@
+"""Searches one commit of an embedded index."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import tantivy
+from tantivy import FieldType, Occur, Order, Query
+
+from search.clauses import AllOf, AnyOf, Between, Clause, Not, OneOf, Phrase, Prefix
+from search.engines import TooManyBuckets
+from search.errors import NoIndex
+from search.fields import Type
+
+# A file of this name in an index's folder has it rebuilt.
+DAMAGED = "damaged"
+# Up to this many values, a union of terms skips ahead faster than a set, which is worked out whole.
+FEW_VALUES = 8
+
+
+def is_failure(error: BaseException) -> bool:
+    """tantivy raises ValueError for a file that it cannot use, or panics, which is no Exception."""
+    return isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException"
+
+
+class Snapshot:
+    def __init__(self, index: tantivy.Index, folder: Path, fields: Mapping[str, Type]) -> None:
+        self.searcher, self.schema = index.searcher(), index.schema
+        self.folder, self.fields = folder, fields
+        self.memo: dict[str, Any] = {}
+
+    def count(self, clause: Clause) -> int:
+        query = self._query(clause)
+        with self._reading():
+            return int(self.searcher.aggregate(query, {"n": {"value_count": {"field": "group"}}})["n"]["value"])
+
+    def top(
+        self, clause: Clause, key: str, limit: int, *, offset: int = 0, rising: bool = False
+    ) -> tuple[int, list[int]]:
+        query, order = self._query(clause), Order.Asc if rising else Order.Desc
+        # tantivy sets aside room for offset + limit hits.
+        offset = min(offset, self.searcher.num_docs)
+        with self._reading():
+            found: Any = self.searcher.search(query, limit, order_by_field=key, offset=offset, order=order)
+        return found.count, [value for value, _ in found.hits]
+
+    def aggregate(self, clause: Clause, aggregations: Mapping[str, Any]) -> dict[str, Any]:
+        query = self._query(clause)
+        with self._reading():
+            # It takes `shard_size` as another name for its `segment_size`.
+            return self.searcher.aggregate(query, dict(aggregations))
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException as error:
+            if not is_failure(error):
+                raise
+            if "limit was exceeded" in str(error):
+                raise TooManyBuckets from error
+            with suppress(OSError):
+                (self.folder / DAMAGED).touch()
+            raise NoIndex from error
+
+    def _query(self, clause: Clause) -> Query:
+        match clause:
+            case Phrase(field, (token,)):
+                return Query.term_query(self.schema, field, token, "basic")
+            case Phrase(field, tokens):
+                return Query.phrase_query(self.schema, field, list(tokens))
+            case Prefix(field, start):
+                return Query.regex_query(self.schema, field, "".join(f"\\x{{{ord(c):x}}}" for c in start) + ".*")
+            case OneOf(field, values) if len(values) <= FEW_VALUES:
+                return _any([Query.term_query(self.schema, field, value, "basic") for value in values])
+            case OneOf(field, values):
+                return Query.term_set_query(self.schema, field, sorted(values))
+            case Between(field, None, None):
+                return Query.exists_query(field)
+            case Between(field, low, high):
+                is_key = self.fields[field] is Type.KEY
+                ends = [end if end is None or is_key else float(end) for end in (low, high)]
+                return Query.range_query(self.schema, field, FieldType.Integer if is_key else FieldType.Float, *ends)
+            case AnyOf(clauses):
+                return _any([self._query(part) for part in clauses])
+            case Not():
+                return self._query(AllOf((clause,)))
+            case AllOf(clauses):
+                # Exclusions alone would match nothing.
+                wanted = [self._query(part) for part in clauses if not isinstance(part, Not)] or [Query.all_query()]
+                unwanted = [(Occur.MustNot, self._query(part.clause)) for part in clauses if isinstance(part, Not)]
+                return Query.boolean_query([(Occur.Must, query) for query in wanted] + unwanted)
+        raise TypeError(clause)
+
+
+def _any(queries: list[Query]) -> Query:
+    if len(queries) == 1:
+        return queries[0]
+    return Query.boolean_query([(Occur.Should, query) for query in queries]) if queries else Query.empty_query()

@@ -1,0 +1,164 @@
+"""Keeps the index in step with the database.
+
+A mark leaves the outbox only after its group is safely in the index, and an entry is always made from the rows as they
+are now. So a kill at any moment loses nothing, and work done twice does no harm.
+"""
+
+import logging
+import time
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from typing import TypeVar
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.db.models import Count, Max, Min
+from django.utils import timezone
+from filelock import FileLock, Timeout
+
+from records import bulk
+from records.hashing import hash64
+from records.kinds import Kind, all_kinds
+from records.models import Outbox
+from search.engines import Index, engine
+from search.entries import BATCH, all_groups, read_entries, with_tokens
+from search.errors import NoIndex, Unavailable
+
+T = TypeVar("T")
+MARKS_PER_COMMIT = 50_000
+# A search builds a missing index itself if it has no more records than this.
+BUILT_ON_DEMAND = 2_000
+# After a failure, callers that do not wait leave the engine alone for this many seconds.
+REST = 5
+
+log = logging.getLogger(__name__)
+# By engine and data folder: when it last failed, if it has not worked since.
+_failed_at: dict[object, float] = {}
+
+
+@dataclass(frozen=True)
+class Lag:
+    # Changes that search does not show yet, and the age of the oldest.
+    pending: int
+    seconds: float
+
+
+def lag() -> Lag:
+    found = Outbox.objects.aggregate(pending=Count("id"), oldest=Min("marked_at"))
+    return Lag(found["pending"], (timezone.now() - found["oldest"]).total_seconds() if found["oldest"] else 0.0)
+
+
+def drain(wait: bool = True) -> None:
+    """Make what has been committed searchable. If the engine is down, the marks stay for the next time."""
+    place = (settings.ELASTICSEARCH_URL, settings.HOME)
+    if not wait and place in _failed_at and time.monotonic() < _failed_at[place] + REST:
+        return
+    failure = None
+    for kind in all_kinds():
+        try:
+            if Outbox.objects.filter(kind=kind.name).exists() or (
+                kind.model.objects.exists() and not engine().is_built(kind)
+            ):
+                _catch_up(kind, wait)
+        except Unavailable as error:
+            failure = error
+            if settings.ELASTICSEARCH_URL and not isinstance(error, NoIndex):
+                break
+    if failure is None:
+        _failed_at.pop(place, None)
+        return
+    if place not in _failed_at:
+        log.warning("%s What is stored is safe, and becomes searchable once that is over.", failure)
+    _failed_at[place] = time.monotonic()
+
+
+def rebuild(kind: Kind, progress: Callable[[int], object] = lambda count: None) -> int:
+    """Make a new index while the old one goes on answering. Returns the number of entries."""
+    with _turn(kind, wait=True):
+        total = _rebuild(kind, progress)
+        _apply_marks(kind)
+    return total
+
+
+def ask(kind: Kind, question: Callable[[Index], T]) -> T:
+    """Put a question to the index, which is built first if that takes only a moment."""
+    try:
+        return question(engine().open_index(kind))
+    except NoIndex:
+        if kind.model.objects.values("id")[BUILT_ON_DEMAND:].exists():
+            raise
+    _catch_up(kind, wait=True)
+    return question(engine().open_index(kind))
+
+
+def _catch_up(kind: Kind, wait: bool) -> None:
+    with _turn(kind, wait) as taken:
+        if taken:
+            if not engine().is_built(kind):
+                _rebuild(kind)
+            _apply_marks(kind)
+
+
+def _apply_marks(kind: Kind) -> None:
+    """Only those made so far, or a busy crawl would keep the caller here for good."""
+    marks = Outbox.objects.filter(kind=kind.name)
+    marks = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0).order_by("id")
+    while batch := list(marks.values_list("id", "group")[:MARKS_PER_COMMIT]):
+        with engine().updating(kind) as writer:
+            for groups in bulk.chunks(sorted({group for _, group in batch}), BATCH):
+                writer.put(with_tokens(kind, read_entries(kind, groups)), groups)
+        _remove_marks([id_ for id_, _ in batch])
+
+
+def _rebuild(kind: Kind, progress: Callable[[int], object] = lambda count: None) -> int:
+    # Marks made from here on stay, since the rows that they stand for may have been read already.
+    marks = Outbox.objects.filter(kind=kind.name).order_by("id").values_list("id", flat=True)
+    covered, total = array("q", marks.iterator()), 0
+    with engine().rebuilding(kind) as writer:
+        for groups in all_groups(kind):
+            entries = with_tokens(kind, read_entries(kind, groups))
+            writer.put(entries, ())
+            total += len(entries)
+            progress(len(entries))
+    _remove_marks(covered)
+    return total
+
+
+def _remove_marks(ids: Sequence[int]) -> None:
+    """By unbroken runs: on PostgreSQL, a gap may be a mark that had not been committed when these were read."""
+    runs: list[list[int]] = []
+    for id_ in ids:
+        if runs and runs[-1][1] == id_ - 1:
+            runs[-1][1] = id_
+        else:
+            runs.append([id_, id_])
+    if runs:
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.executemany(f"DELETE FROM {Outbox._meta.db_table} WHERE id BETWEEN %s AND %s", runs)
+
+
+@contextmanager
+def _turn(kind: Kind, wait: bool) -> Iterator[bool]:
+    """One writer at a time, or an entry read earlier could overwrite a newer one. A killed holder lets go."""
+    if settings.ELASTICSEARCH_URL and connection.vendor == "postgresql":
+        key = [hash64(f"index {kind.name}")]
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT true, pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)", key)
+            (taken, *_) = cursor.fetchone()
+        try:
+            yield taken
+        finally:
+            if taken:
+                # A lost connection has let go already.
+                with suppress(DatabaseError), connection.cursor() as cursor:
+                    cursor.execute("SELECT pg_advisory_unlock(%s)", key)
+        return
+    lock = FileLock(settings.HOME / f"index-{kind.plural}.lock")
+    with suppress(Timeout):
+        lock.acquire(blocking=wait)
+    try:
+        yield lock.is_locked
+    finally:
+        lock.release()
