@@ -1,6 +1,9 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from jobs.values.skills import built_in_dictionary, parse_dictionary
 from records.models import Record
 
 
@@ -35,6 +38,46 @@ class Job(Record):
     heat = models.BigIntegerField(_("heat"), null=True, blank=True)
     expires_at = models.DateTimeField(_("end date"), null=True, blank=True)
 
-    class Meta:
+    class Meta(Record.Meta):
         verbose_name = _("job")
         verbose_name_plural = _("jobs")
+        indexes = [
+            *Record.Meta.indexes,
+            models.Index(
+                fields=["expires_at"], condition=models.Q(closed_at=None, expires_at__isnull=False), name="job_expiring"
+            ),
+        ]
+
+    @classmethod
+    def derive(cls, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            edited = SkillDictionary.objects.values_list("text", flat=True).first()
+            find = parse_dictionary(built_in_dictionary() if edited is None else edited).find
+            for row in rows:
+                row["skills"] = find("\n".join([row["title"], *row["tags"], row["description"] or ""]))
+
+
+class SkillDictionary(models.Model):
+    """The admin's edition of the dictionary. There is at most one; without it the built-in one applies."""
+
+    text = models.TextField(
+        _("skills"),
+        blank=True,
+        max_length=200_000,
+        help_text=_(
+            "One skill a line. A name alone is found by that name. To find it by other spellings, list them all: "
+            "Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background."
+        ),
+    )
+    # Jobs with a lower id may still have the skills of an earlier edition.
+    stale_below = models.BigIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = verbose_name_plural = _("dictionary of skills")
+
+    def __str__(self) -> str:
+        return str(self._meta.verbose_name)
+
+    def save(self, *args: Any, **options: Any) -> None:
+        self.pk, self.stale_below = 1, 2**63 - 1
+        super().save(*args, **options)

@@ -16,6 +16,6 @@ class Letter(Record):
     # The text of every reply.
     reply = models.TextField(_("reply"), null=True, blank=True)
 
-    class Meta:
+    class Meta(Record.Meta):
         verbose_name = _("letter")
         verbose_name_plural = _("letters")

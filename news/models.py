@@ -7,6 +7,6 @@ from records.models import Record
 class Article(Record):
     body = models.TextField(_("body"), null=True, blank=True)
 
-    class Meta:
+    class Meta(Record.Meta):
         verbose_name = _("article")
         verbose_name_plural = _("articles")

@@ -38,6 +38,24 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
         _execute(model, f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", [*names, "id"], rows)
 
 
+def select(model: type[models.Model], names: Sequence[str], by: str, values: Iterable[int]) -> list[Any]:
+    """Tuples of integer columns, from the rows whose column `by` holds one of the values."""
+    quote, rows = connection.ops.quote_name, []
+    start = f"SELECT {', '.join(map(quote, names))} FROM {model._meta.db_table} WHERE {quote(by)} IN"
+    for chunk in chunks(values):
+        with connection.cursor() as cursor:
+            cursor.execute(f"{start} ({', '.join(['%s'] * len(chunk))})", chunk)
+            rows += cursor.fetchall()
+    return rows
+
+
+def execute(model: type[models.Model], change: str, parameters: Sequence[Sequence[Any]]) -> None:
+    """Run `UPDATE table`, followed by `change`, once for each set of parameters."""
+    if parameters:
+        with connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {model._meta.db_table} {change}", parameters)
+
+
 def _execute(model: type[models.Model], sql: str, names: list[str], rows: Sequence[Row]) -> None:
     columns = []
     for name in names:

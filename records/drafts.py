@@ -10,8 +10,12 @@ import orjson
 from records.addresses import clean_url
 from records.dates import read_date
 from records.errors import Rejected
+from records.folding.rules import Sketch, make_sketch, take_fingerprint
 from records.hashing import hash64
 from records.kinds import Kind, Raw, Values
+
+# The one date that may lie ahead. A record closes when it passes.
+END_DATE = "expires_at"
 
 
 @dataclass(slots=True)
@@ -19,6 +23,7 @@ class Draft:
     raw: Raw
     # Every column that comes from the source; `store` adds the id and the group.
     values: Values
+    sketch: Sketch | None = None
 
     @property
     def key(self) -> int:
@@ -27,6 +32,28 @@ class Draft:
 
 def make_draft(kind: Kind, raw: Raw, *, source: str, as_of: datetime, extra: Mapping[str, str] | None = None) -> Draft:
     """`raw` may hold blanks. `as_of` is when the source showed this, in the configured zone."""
+    return _make(kind, raw, source, as_of, extra, None)
+
+
+def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: datetime) -> Draft:
+    """A stored row's next draft. A date whose text is unchanged, such as 3天前, counts from when it was first seen."""
+    return _make(kind, raw, old["source"], as_of, extra, old)
+
+
+def sketch_values(kind: Kind, values: Values) -> Sketch | None:
+    """Also sets the fingerprint among the values."""
+    if not kind.sameness:
+        return None
+    values["fingerprint"] = take_fingerprint(values[kind.text_field])
+    sketch = make_sketch(kind.name, kind.sameness, values, values[kind.text_field])
+    if sketch and sketch.by_text:
+        sketch.band_keys()
+    return sketch
+
+
+def _make(
+    kind: Kind, raw: Raw, source: str, as_of: datetime, extra: Mapping[str, str] | None, old: Values | None
+) -> Draft:
     raw = {name: value for name in kind.fields if (value := _trim(raw.get(name), name in kind.many))}
     extra = {name: text for name, value in (extra or {}).items() if (text := _trim_text(value))}
     if "title" not in raw:
@@ -36,20 +63,37 @@ def make_draft(kind: Kind, raw: Raw, *, source: str, as_of: datetime, extra: Map
         raw["url"] = url
     digest = hash64(orjson.dumps([raw, extra], option=orjson.OPT_SORT_KEYS))
     in_columns = {"title", *kind.verbatim, *(["url"] if url else [])}
+    dated, first_seen = _fix_dates(raw, as_of, old) if old else (raw, None)
     values = {
         "key": hash64(url) if url else digest,
         "url": url,
         "source": source,
         "title": raw["title"],
-        "published_at": read_date(str(raw.get("published_at", "")), as_of),
+        "published_at": read_date(str(dated.get("published_at", "")), as_of),
         "raw": {name: value for name, value in raw.items() if name not in in_columns},
         "as_of": as_of,
+        "first_seen": first_seen,
         "extra": extra,
         "digest": digest,
         **{name: raw.get(name) for name in kind.verbatim},
-        **kind.read(raw, as_of),
+        **kind.read(dated, as_of),
     }
-    return Draft(raw, values)
+    return Draft(raw, values, sketch_values(kind, values))
+
+
+def _fix_dates(raw: Raw, as_of: datetime, old: Values) -> tuple[Raw, dict[str, str] | None]:
+    """Spell out the unchanged dates that would read differently now, and say when each was first seen."""
+    dated, first_seen = dict(raw), {}
+    for name, value in raw.items():
+        if name.endswith("_at") and value == old["raw"].get(name):
+            noted = (old["first_seen"] or {}).get(name)
+            seen = (datetime.fromisoformat(noted) if noted else old["as_of"]).astimezone(as_of.tzinfo)
+            texts = [value] if isinstance(value, str) else value
+            then, now = ([read_date(text, time, end=name == END_DATE) for text in texts] for time in (seen, as_of))
+            if then != now:
+                spelled = [moment.isoformat() if moment else "" for moment in then]
+                dated[name], first_seen[name] = spelled[0] if isinstance(value, str) else spelled, seen.isoformat()
+    return dated, first_seen or None
 
 
 def raw_of(kind: Kind, row: Mapping[str, Any]) -> Raw:

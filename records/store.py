@@ -7,8 +7,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from records import bulk, outbox
-from records.drafts import Draft, make_draft, raw_of
+from records.drafts import Draft, raw_of, redraft
+from records.folding.fold import fold
+from records.folding.groups import settle
+from records.folding.rules import make_sketch
 from records.kinds import Kind, Values
+from records.lifecycle import closing_time
 from records.models import Counter
 
 
@@ -32,29 +36,64 @@ def store(kind: Kind, drafts: Sequence[Draft], *, replace: bool = False) -> Stor
     with transaction.atomic(savepoint=False):
         Counter.take(kind.name, 0)
         changed: list[int] = []
-        for keys in bulk.chunks(latest):
-            for key, id_, digest in kind.model.objects.filter(key__in=keys).values_list("key", "id", "digest"):
-                result.ids[key] = id_
-                if replace or digest != latest[key].values["digest"]:
-                    changed.append(id_)
+        for key, id_, digest in bulk.select(kind.model, ("key", "id", "digest"), "key", latest):
+            result.ids[key] = id_
+            if digest != latest[key].values["digest"]:
+                changed.append(id_)
+        edits = [
+            (old, draft)
+            for ids in bulk.chunks(changed)
+            for old in kind.model.objects.filter(id__in=ids).values()
+            if (draft := _apply(kind, old, latest[old["key"]], replace)).values["digest"] != old["digest"]
+        ]
+        refolding = [edit for edit in rewrite(kind, edits) if edit["moved"]]
+
         fresh = [draft for key, draft in latest.items() if key not in result.ids]
-        rows = []
+        rows, sketches = [], {}
         for id_, draft in zip(Counter.take(kind.name, len(fresh)), fresh, strict=True):
-            rows.append(draft.values | {"id": id_, "group": id_, "duplicate_of": None, "added_at": now})
-            result.ids[draft.key] = id_
+            rows.append(
+                draft.values | {"id": id_, "group": id_, "added_at": now, "closed_at": closing_time(draft.values, now)}
+            )
+            sketches[id_], result.ids[draft.key] = draft.sketch, id_
+        kind.model.derive(rows)
         bulk.insert(kind.model, rows)
-        edits: list[Values] = []
-        for ids in bulk.chunks(changed):
-            for old in kind.model.objects.filter(id__in=ids).values():
-                draft = latest[old["key"]] if replace else _merge(kind, old, latest[old["key"]])
-                if replace or draft.values["digest"] != old["digest"]:
-                    edits.append(draft.values | {"id": old["id"], "group": old["group"], "source": old["source"]})
-        bulk.update(kind.model, edits)
-        outbox.mark(kind, (row["group"] for row in (*rows, *edits)))
-    result.new, result.updated = len(rows), len(edits)
+        result.new, result.updated, result.folded = len(rows), len(edits), fold(kind, sketches, refolding)
     return result
 
 
-def _merge(kind: Kind, old: Values, draft: Draft) -> Draft:
-    raw, extra = raw_of(kind, old) | draft.raw, old["extra"] | draft.values["extra"]
-    return make_draft(kind, raw, source=old["source"], as_of=draft.values["as_of"], extra=extra)
+def rewrite(kind: Kind, edits: Sequence[tuple[Values, Draft]]) -> list[Values]:
+    """Write drafts over stored rows, under the kind's lock.
+
+    Returns each row as `fold` takes it, with whether it `changed` at all and whether it `moved` in the rules' eyes.
+    """
+    now = timezone.now()
+    rows = [
+        draft.values | {"id": old["id"], "key": old["key"], "closed_at": closing_time(draft.values, now, old)}
+        for old, draft in edits
+    ]
+    kind.model.derive(rows)
+    results, written, closing = [], [], set()
+    for (old, draft), row in zip(edits, rows, strict=True):
+        if changed := any(value != old[name] for name, value in row.items()):
+            written.append(row)
+        if bool(row["closed_at"]) != bool(old["closed_at"]):
+            closing.add(old["group"])
+        moved = (
+            changed
+            and kind.sameness
+            and draft.sketch != make_sketch(kind.name, kind.sameness, old, old[kind.text_field])
+        )
+        results.append(old | {"sketch": draft.sketch, "changed": changed, "moved": moved})
+    bulk.update(kind.model, written)
+    settle(kind, closing)
+    outbox.mark(kind, (row["group"] for row in results if row["changed"]))
+    return results
+
+
+def _apply(kind: Kind, old: Values, draft: Draft, replace: bool) -> Draft:
+    raw, extra = draft.raw, draft.values["extra"]
+    if not replace:
+        raw, extra = raw_of(kind, old) | raw, old["extra"] | extra
+    merged = redraft(kind, old, raw, extra, draft.values["as_of"])
+    merged.values["closed_at"] = draft.values.get("closed_at")
+    return merged

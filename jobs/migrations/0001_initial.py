@@ -10,6 +10,18 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='SkillDictionary',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('text', models.TextField(blank=True, help_text='One skill a line. A name alone is found by that name. To find it by other spellings, list them all: Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background.', max_length=200000, verbose_name='skills')),
+                ('stale_below', models.BigIntegerField(default=0, editable=False)),
+            ],
+            options={
+                'verbose_name': 'dictionary of skills',
+                'verbose_name_plural': 'dictionary of skills',
+            },
+        ),
+        migrations.CreateModel(
             name='Job',
             fields=[
                 ('id', models.BigAutoField(primary_key=True, serialize=False)),
@@ -22,11 +34,14 @@ class Migration(migrations.Migration):
                 ('added_at', models.DateTimeField(editable=False, verbose_name='added')),
                 ('raw', models.JSONField(default=dict, editable=False)),
                 ('as_of', models.DateTimeField(editable=False)),
+                ('first_seen', models.JSONField(editable=False, null=True)),
                 ('extra', models.JSONField(blank=True, default=dict, verbose_name='further fields')),
                 ('digest', models.BigIntegerField(editable=False)),
-                ('group', models.BigIntegerField(db_index=True, editable=False)),
+                ('group', models.BigIntegerField(editable=False)),
                 ('duplicate_of', models.BigIntegerField(editable=False, null=True)),
                 ('fold_reason', models.CharField(choices=[('text', 'Same title and nearly the same text'), ('overlap', 'Same title, and most of the text is shared'), ('retitled', 'Nearly the same text under a reworded title'), ('details', 'Little or no text, and the title and details agree'), ('admin', 'Joined by an admin')], editable=False, max_length=8, null=True, verbose_name='why folded')),
+                ('pinned', models.BooleanField(db_default=False, default=False, editable=False, verbose_name='grouped by an admin')),
+                ('fingerprint', models.BinaryField(null=True)),
                 ('company', models.TextField(blank=True, null=True, verbose_name='company')),
                 ('city', models.TextField(blank=True, null=True, verbose_name='city')),
                 ('district', models.TextField(blank=True, null=True, verbose_name='district')),
@@ -49,6 +64,8 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name': 'job',
                 'verbose_name_plural': 'jobs',
+                'abstract': False,
+                'indexes': [models.Index(fields=['group', 'duplicate_of'], name='job_by_group'), models.Index(condition=models.Q(('pinned', True)), fields=['group'], name='job_pinned'), models.Index(condition=models.Q(('closed_at', None), ('expires_at__isnull', False)), fields=['expires_at'], name='job_expiring')],
             },
         ),
     ]

@@ -6,6 +6,17 @@ from django.utils.translation import gettext_lazy as _
 from records.folding.rules import Reason
 
 
+class RecordQuerySet(models.QuerySet[Any]):
+    def delete(self) -> tuple[int, dict[str, int]]:
+        from records.edits import deleting
+
+        with deleting(self.model, self):
+            return super().delete()
+
+    # As in Django, `objects.delete()` must not exist.
+    delete.queryset_only = delete.alters_data = True  # type: ignore[attr-defined]
+
+
 class Record(models.Model):
     """One posting, letter or article, as one source gave it. Rows are written by `records.store`."""
 
@@ -29,19 +40,45 @@ class Record(models.Model):
     # The source's own text of each field that is read into other columns, and the time it was read at.
     raw = models.JSONField(default=dict, editable=False)
     as_of = models.DateTimeField(editable=False)
+    # By field, an earlier time than that, for a relative date whose text has not changed since.
+    first_seen = models.JSONField(null=True, editable=False)
     extra = models.JSONField(_("further fields"), default=dict, blank=True)
     # The hash of all that the source gave, to tell an edit from a repeat.
     digest = models.BigIntegerField(editable=False)
 
     # Shared by all copies. It outlives changes of the shown copy, so the index and read marks use it.
-    group = models.BigIntegerField(db_index=True, editable=False)
+    group = models.BigIntegerField(editable=False)
     duplicate_of = models.BigIntegerField(null=True, editable=False)
     fold_reason = models.CharField(_("why folded"), max_length=8, choices=FoldReason, null=True, editable=False)
+    # An admin has split or joined this record, so no rule may move it.
+    pinned = models.BooleanField(_("grouped by an admin"), default=False, db_default=False, editable=False)
+    # The text's SimHash, if there is enough of it.
+    fingerprint = models.BinaryField(null=True)
 
-    objects: Any = models.Manager()
+    objects: Any = RecordQuerySet.as_manager()
 
     class Meta:
         abstract = True
+        indexes = [
+            models.Index(fields=["group", "duplicate_of"], name="%(class)s_by_group"),
+            models.Index(fields=["group"], condition=models.Q(pinned=True), name="%(class)s_pinned"),
+        ]
 
     def __str__(self) -> str:
         return self.title
+
+    def save(self, *args: Any, **options: Any) -> None:
+        from records.edits import saving
+
+        with saving(self):
+            super().save(*args, **options)
+
+    def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
+        from records.edits import deleting
+
+        with deleting(type(self), type(self).objects.filter(id=self.id)):
+            return super().delete(*args, **options)
+
+    @classmethod
+    def derive(cls, rows: list[dict[str, Any]]) -> None:
+        """Fill in, just before they are written, the columns that need the database and so are in no draft."""

@@ -1,0 +1,61 @@
+"""Finds the skills that a text names, by a dictionary."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+from pathlib import Path
+
+from records.folding.rules import plain
+
+# Requirements come well within this.
+TEXT_LENGTH = 50_000
+_ONLY_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+
+
+class Dictionary:
+    """One skill a line: `Name`, or `Name = spelling, spelling` to be found by those spellings alone."""
+
+    def __init__(self, source: str) -> None:
+        self._rank: dict[str, int] = {}
+        # A Latin spelling is tried only if its longest word is in the text, so their number costs nothing.
+        self._latin: dict[bytes, list[tuple[str, str, re.Pattern[str] | None]]] = defaultdict(list)
+        self._others: list[tuple[str, str]] = []
+        for line in source.splitlines():
+            name, _, spellings = (part.strip() for part in line.replace("＝", "=").partition("="))
+            if name and not name.startswith("#"):
+                self._rank.setdefault(name, len(self._rank))
+                for spelling in filter(None, map(str.strip, plain(spellings or name).split(","))):
+                    self._add(name, spelling)
+        self._words = frozenset(self._latin)
+
+    def _add(self, name: str, spelling: str) -> None:
+        words = re.findall("[a-z]+", spelling)
+        if not words:
+            self._others.append((name, spelling))
+            return
+        start = "(?<![a-z])" if spelling.startswith(words[0]) else ""
+        end = "(?![a-z])" if spelling.endswith(words[-1]) else ""
+        pattern = None if words == [spelling] else re.compile(start + re.escape(spelling) + end)
+        self._latin[max(words, key=len).encode()].append((name, spelling, pattern))
+
+    def find(self, text: str) -> list[str]:
+        """In the dictionary's order. Latin letters match as whole words, in any case, and Chinese anywhere."""
+        text = text[:TEXT_LENGTH].lower()
+        found = {
+            name
+            for word in self._words.intersection(text.encode("ascii", "replace").translate(_ONLY_LETTERS).split())
+            for name, spelling, pattern in self._latin[word]
+            if not pattern or ((start := text.find(spelling)) >= 0 and pattern.search(text, start))
+        }
+        found.update([name for name, spelling in self._others if spelling in text])
+        return sorted(found, key=self._rank.__getitem__)
+
+
+@lru_cache(1)
+def parse_dictionary(source: str) -> Dictionary:
+    return Dictionary(source)
+
+
+@lru_cache(1)
+def built_in_dictionary() -> str:
+    return Path(__file__).with_name("skills.txt").read_text("utf-8")

@@ -1,0 +1,29 @@
+import numpy as np
+from hypothesis import example, given
+from hypothesis import strategies as st
+from simhash import Simhash
+
+from records.folding.shingles import BITS, count_shared, fingerprint, letters, shingles, spread
+from tests.support.prose import prose
+
+
+@given(st.text())
+@example(prose(1, 60))
+def test_the_fingerprint_is_what_the_simhash_package_gives(text):
+    features = shingles(letters(text))
+
+    def hash_feature(digits):
+        return spread(np.array([int(digits) if digits.isdigit() else 0], np.uint64)).tobytes()
+
+    slow = Simhash([str(feature) for feature in features], f=BITS, hashfunc=hash_feature)
+    assert int.from_bytes(fingerprint(features)) == slow.value
+
+
+def test_width_case_punctuation_and_list_numbers_are_not_compared():
+    assert letters("1、熟悉ＪＡＶＡ；\n2、会 SQL。") == letters("(1) 熟悉java; ② 会sql") == "熟悉java会sql".encode()
+
+
+@given(st.text("ab数据 "), st.text("ab数据 "))
+def test_shared_shingles_are_counted_as_sets_would(one, other):
+    one, other = shingles(letters(one)), shingles(letters(other))
+    assert count_shared(one, other) == len(set(one) & set(other))
