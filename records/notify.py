@@ -4,18 +4,25 @@ import smtplib
 from collections.abc import Sequence
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMultiAlternatives
 
 
 class NotSent(Exception):
     """The message did not go out. The text holds no address, since those hold tokens."""
 
 
-def send_email(addresses: Sequence[str], subject: str, text: str, html: str | None = None) -> None:
+def send_email(
+    addresses: Sequence[str], subject: str, text: str, html: str | None = None, *, message_id: str | None = None
+) -> None:
+    """To a mailbox, a message sent again under the same `message_id` is the same message."""
     if not settings.EMAIL_HOST:
         raise NotSent("No mail server is set: see GLEANERY_SMTP_HOST.")
+    headers = {"Message-ID": message_id} if message_id else {}
+    message = EmailMultiAlternatives(" ".join(subject.split()), text, to=list(addresses), headers=headers)
+    if html:
+        message.attach_alternative(html, "text/html")
     try:
-        send_mail(" ".join(subject.split()), text, None, list(addresses), html_message=html)
+        message.send()
     except (smtplib.SMTPException, OSError) as error:
         raise NotSent(f"The mail server did not take the message: {error}") from error
 

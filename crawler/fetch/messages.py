@@ -23,6 +23,8 @@ class Reply:
     # Look-ups ignore case.
     headers: Mapping[str, str]
     body: bytes
+    # On the monotonic clock.
+    asked_at: float = 0.0
     redirected: bool = False
     # Set where the body was encoded here rather than by the site, as a browser's pages are.
     encoding: str = ""

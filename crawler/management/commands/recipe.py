@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from crawler.models import Site
+from crawler.recipe import files
+from crawler.recipe.secrets import masked
+from records import command
+from records.errors import UserError
+
+
+class Command(command.Command):
+    help = "List the recipes, or print a site's or a built-in one as TOML. Passwords and tokens are hidden."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("name", nargs="?", metavar="NAME")
+
+    def handle(self, *, name: str | None, **options: Any) -> None:
+        if name is None:
+            rows = [(site.name, site.kind, site.health) for site in Site.objects.all()]
+            rows += [(name, files.from_file(path)["kind"], "built-in") for name, path in files.built_in().items()]
+            for row in rows:
+                self.stdout.write("{:28} {:8} {}".format(*row))
+        elif site := Site.objects.filter(name=name).first():
+            self.stdout.write(files.to_toml(masked(site.data)))
+        elif path := files.built_in().get(name):
+            self.stdout.write(path.read_text(encoding="utf-8"))
+        else:
+            raise UserError(f"No site or built-in recipe is called {name!r}. `recipe` with no name lists them.")

@@ -1,0 +1,81 @@
+"""From a fetched page to drafts of records. Crawls, saved pages and the archive all come this way."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from crawler.extract.blocks import wall_on
+from crawler.extract.detail import combine, read_detail
+from crawler.extract.document import Document, parse
+from crawler.extract.listing import Listing, read_listing
+from crawler.extract.paging import Cursor
+from crawler.extract.rows import Row
+from crawler.faults import Fault, Reason
+from crawler.fetch.messages import Reply
+from crawler.frontier.lists import Entry
+from crawler.recipe.schema import Recipe
+from records.drafts import Draft, make_draft
+from records.errors import Rejected
+from records.hashing import hash64
+
+# A page with this much text in its place, or with two fields beside the title, is taken to be the record.
+ENOUGH_TEXT = 200
+
+
+@dataclass
+class ListPage:
+    listing: Listing
+    entries: list[Entry]
+    # Why each of the other rows is of no use.
+    unusable: list[Reason]
+
+
+def read_list_page(recipe: Recipe, reply: Reply, cursor: Cursor, as_of: datetime) -> ListPage:
+    """Raises Fault."""
+    document = _parse(recipe, reply)
+    page = ListPage(read_listing(recipe, document, cursor), [], [])
+    for row in page.listing.rows:
+        if not row.wanted or (row.link and recipe.fetches_details):
+            page.entries.append(Entry(hash64(row.link or repr(row.fields)), row))
+            continue
+        try:
+            draft = draft_of(recipe, row, as_of, document)
+            page.entries.append(Entry(draft.key, row, draft))
+        except Fault:
+            page.unusable.append(Reason.NO_LINK if recipe.fetches_details else Reason.NO_TITLE)
+    if not page.entries and not page.listing.branches:
+        _check_for_wall(document, reply)
+    return page
+
+
+def read_record_page(recipe: Recipe, reply: Reply, listed: Row, as_of: datetime, *, again: bool = False) -> Draft:
+    """Raises Fault. `again` says that a record was read from this page before."""
+    document = _parse(recipe, reply)
+    page = read_detail(recipe, document)
+    found = {name: value for name, value in (page.fallback | page.fields).items() if name not in ("title", "url")}
+    if len(found) < 2 and len(str(found.get(recipe.kind.text_field, ""))) < ENOUGH_TEXT:
+        _check_for_wall(document, reply)
+    # "This job has been taken down" must not become the job's title.
+    if again and not page.fields.keys() - {"title"} and len(recipe.detail_fields.keys() - {"title"}) >= 2:
+        raise Fault(Reason.NO_FIELDS)
+    return draft_of(recipe, combine(listed, page), as_of, document)
+
+
+def draft_of(recipe: Recipe, row: Row, as_of: datetime, document: Document | None = None) -> Draft:
+    fields = row.fallback | {"url": row.link or ""} | row.fields
+    if recipe.plugin and document:
+        fields = recipe.plugin.fields(fields, document)
+    extra = {name: str(value) for name, value in row.extra.items()}
+    try:
+        return make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra)
+    except Rejected:
+        rule = recipe.detail_fields.get("title") or recipe.listing.fields.get("title")
+        raise Fault(Reason.NO_TITLE, rule.selector.source if rule else "") from None
+
+
+def _parse(recipe: Recipe, reply: Reply) -> Document:
+    return parse(reply.url, reply.body, reply.content_type, reply.encoding or recipe.encoding)
+
+
+def _check_for_wall(document: Document, reply: Reply) -> None:
+    if wall := wall_on(document, redirected=reply.redirected):
+        raise Fault(Reason(wall))

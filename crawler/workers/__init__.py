@@ -1,0 +1,1 @@
+"""Drives runs through the frontier, fetching, reading and storing, on every core or machine."""

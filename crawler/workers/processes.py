@@ -1,0 +1,61 @@
+"""Starts workers in processes of their own. A new process imports this before Django is set up."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Collection
+from multiprocessing.process import BaseProcess
+
+import django
+
+
+def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess:
+    """One that `leads` starts helpers of its own. It ends when it has nothing to do, or when this process does."""
+    process = multiprocessing.get_context("spawn").Process(target=_main, args=(run_ids, leads), name="crawler")
+    process.start()
+    return process
+
+
+def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> None:
+    """Work here, with a helper on each other core while there is enough to do."""
+    from crawler.workers.worker import Worker
+    from records.parallel import cores
+
+    worker, helpers = Worker(run_ids), list[BaseProcess]()
+
+    def should_end(is_idle: bool) -> bool:
+        helpers[:] = [helper for helper in helpers if helper.is_alive()]
+        if worker.needs_help and len(helpers) < cores() - 1:
+            helpers.append(start_worker(run_ids, leads=False))
+        return until(is_idle)
+
+    try:
+        worker.work(should_end)
+    finally:
+        for helper in helpers:
+            helper.terminate()
+        for helper in helpers:
+            helper.join()
+
+
+def _main(run_ids: Collection[int] | None, leads: bool) -> None:
+    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    django.setup()
+    from django.db import OperationalError
+
+    from crawler.workers.worker import Worker
+
+    told_to_stop: list[bool] = []
+    signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
+    parent = multiprocessing.parent_process()
+
+    def should_end(is_idle: bool) -> bool:
+        return is_idle or bool(told_to_stop) or not (parent and parent.is_alive())
+
+    try:
+        if leads:
+            crawl(run_ids, should_end)
+        else:
+            Worker(run_ids).work(should_end)
+    except OperationalError as error:
+        raise SystemExit(f"A crawler stopped, since the database cannot be used: {error}") from None

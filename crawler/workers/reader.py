@@ -1,0 +1,113 @@
+"""Reads replies in a thread that can be left behind, since nothing interrupts a selector that never returns."""
+
+import logging
+import queue
+import threading
+import time
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.utils import timezone
+
+from crawler.archive import pack
+from crawler.extract import selectors
+from crawler.extract.rows import Row
+from crawler.faults import Fault, Reason
+from crawler.fetch.fetchers import Errand
+from crawler.reading import ListPage, draft_of, read_list_page, read_record_page
+from crawler.recipe.schema import Recipe
+from records.drafts import Draft
+
+logger = logging.getLogger(__name__)
+
+SECONDS_A_PAGE = 20.0
+SECONDS_A_MEGABYTE = 4.0
+
+
+@dataclass(slots=True)
+class Result:
+    """With neither a fault, a list page nor a draft, the page has not changed."""
+
+    errand: Errand
+    read_at: datetime
+    fault: Fault | None = None
+    list_page: ListPage | None = None
+    draft: Draft | None = None
+    # The page for the archive.
+    packed: bytes | None = None
+
+
+Batch = list[tuple[Recipe, Errand]]
+
+
+class Reader:
+    def __init__(self) -> None:
+        self._start()
+
+    def _start(self) -> None:
+        self._batches: queue.SimpleQueue[tuple[Batch, list[Result], threading.Event] | None] = queue.SimpleQueue()
+        self._thread = threading.Thread(target=_work, args=[self._batches], name="reader", daemon=True)
+        self._thread.start()
+
+    def read(self, batch: Batch) -> list[Result]:
+        """A result for each errand, up to the first that takes too long, which gets a fault."""
+        results: list[Result] = []
+        done = threading.Event()
+        self._batches.put((batch, results, done))
+        count, since = 0, time.monotonic()
+        while not done.wait(0.25):
+            if count != len(results):
+                count, since = len(results), time.monotonic()
+            elif count < len(batch) and time.monotonic() - since > _allowance(batch[count][1]):
+                fault = Fault(Reason.SLOW, selectors.running.get(self._thread.ident or 0, ""))
+                self.close()
+                self._start()
+                return [*results[:count], Result(batch[count][1], timezone.localtime(), fault)]
+        return results
+
+    def close(self) -> None:
+        self._batches.put(None)
+
+
+def _allowance(errand: Errand) -> float:
+    return SECONDS_A_PAGE + SECONDS_A_MEGABYTE * (len(errand.reply.body) / 2**20 if errand.reply else 0)
+
+
+def _work(batches: queue.SimpleQueue[tuple[Batch, list[Result], threading.Event] | None]) -> None:
+    while taken := batches.get():
+        batch, results, done = taken
+        now = timezone.localtime()
+        for recipe, errand in batch:
+            results.append(result := _read(recipe, errand, now))
+            if result.fault and result.fault.reason == Reason.SLOW:
+                break
+        done.set()
+
+
+def _read(recipe: Recipe, errand: Errand, now: datetime) -> Result:
+    result, page, reply = Result(errand, now, errand.fault), errand.page, errand.reply
+    try:
+        if reply and errand.cursor:
+            result.list_page = read_list_page(recipe, reply, errand.cursor, now)
+            if any(entry.draft for entry in result.list_page.entries):
+                result.packed = pack(reply.body)
+        elif reply and reply.status != 304:
+            result.draft = read_record_page(recipe, reply, Row(page.url, **page.data), now, again=bool(page.record))
+            result.packed = pack(reply.body)
+        elif errand.fault and errand.fault.reason in (Reason.OFF_SITE, Reason.ROBOTS) and page.is_detail:
+            # The page may not be fetched, but the reader should still hear of what the list said.
+            row = Row(page.url, **page.data)
+            if "title" in row.fields | row.fallback:
+                result.draft = draft_of(recipe, row, now)
+    except Fault as fault:
+        result.fault = fault
+    except selectors.SelectorError as error:
+        result.fault = Fault(Reason.SELECTOR, str(error))
+    except TimeoutError as error:
+        result.fault = Fault(Reason.SLOW, str(error))
+    except Exception as error:
+        logger.exception("Reading %s failed", page.url)
+        result.fault = Fault(Reason.ERROR, repr(error))
+    if reply:
+        reply.body = b""
+    return result
