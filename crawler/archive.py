@@ -59,7 +59,7 @@ def reply_of(copy: Copy) -> Reply:
 def kept_pages(site: Site) -> Iterator[Kept]:
     """The copies that the site's records were last read from, oldest first."""
     using = Page.objects.filter(site=site).exclude(copy=None)
-    page_of = dict(using.values_list("copy", "id"))
+    page_of: dict[Any, int] = dict(using.values_list("copy", "id"))
     for ids in bulk.chunks(sorted(page_of), 100):
         listed = Page.objects.in_bulk([page_of[id_] for id_ in ids])
         for copy in Copy.objects.filter(id__in=ids).order_by("id"):

@@ -84,7 +84,7 @@ def alert_admins() -> None:
     senders = [partial(send_apprise, url) for url in settings.ALERT_URLS]
     admins = User.objects.filter(is_superuser=True, is_active=True).exclude(email="")
     if settings.EMAIL_HOST and (addresses := [admin.email for admin in admins]):
-        senders.append(partial(send_email, addresses))  # type: ignore[arg-type]
+        senders.append(partial(send_email, addresses))
     for site in Site.objects.filter(health__in=Site.TROUBLED, alerted=False) if senders else ():
         if not Site.objects.filter(id=site.id, alerted=False).update(alerted=True):
             continue

@@ -32,7 +32,8 @@ _PHRASES: dict[Wall, re.Pattern[str]] = {
         re.IGNORECASE,
     ),
     "sign_in": re.compile(
-        r"请先登[录陆]|[未尚没]有?登[录陆]|登[录陆]后(才|方)?[能可]|(sign|log) ?in (is )?required|must be (logged|signed) in",
+        r"请先登[录陆]|[未尚没]有?登[录陆]|登[录陆]后(才|方)?[能可]"
+        r"|(sign|log) ?in (is )?required|must be (logged|signed) in",
         re.IGNORECASE,
     ),
 }

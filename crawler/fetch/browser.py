@@ -132,9 +132,9 @@ class Browser:
             page.wait_for_timeout(50)
             if (state := (self._markup(page), self._requests)) != last:
                 last, changed = state, self._clock()
-            elif now - changed >= QUIET_SECONDS * (4 if last[0] == before else 1):
-                if not expected or _locate(page, expected).count():
-                    break
+            is_quiet = now - changed >= QUIET_SECONDS * (4 if last[0] == before else 1)
+            if is_quiet and (not expected or _locate(page, expected).count()):
+                break
         # A list whose data did not arrive would otherwise look like a list that has ended.
         if self._trouble:
             raise self._trouble

@@ -38,7 +38,8 @@ class Transport:
         """Raises Fault. It goes through the adapter, since a Session doubles the cost of a request."""
         seconds = seconds or REQUEST_SECONDS
         prepared: Any = requests.PreparedRequest()
-        prepared.method, prepared.url, prepared.body = request.method, request.url.partition("#")[0], request.body
+        prepared.method, prepared.url = request.method, request.url.partition("#")[0]
+        prepared.body = request.body or None
         prepared.headers = {**headers, "Content-Length": str(len(request.body))} if request.body else headers
         proxies = {"all": proxy} if proxy else {}
         timeout = (min(CONNECT_SECONDS, seconds), seconds)

@@ -25,7 +25,7 @@ def close_gone(run: Run, recipe: Recipe) -> int:
         pages.exclude(_sighted(run)).update(missed=F("missed") + 1)
         gone |= Q(missed__gte=MISSES_TO_CLOSE)
     closing = pages.filter(gone)
-    count = set_closed(recipe.kind, list(closing.values_list("record", flat=True)), timezone.now())
+    count = set_closed(recipe.kind, list(filter(None, closing.values_list("record", flat=True))), timezone.now())
     closing.update(state=State.CLOSED, missed=0)
     return count
 

@@ -44,7 +44,7 @@ def take_entries(run: Run, cursor: Cursor, entries: list[Entry], ids: Mapping[in
     """`ids` has the records just stored from the entries' drafts, and `copy` the page that they were read from."""
     by_key = {entry.key: entry for entry in entries}
     chain = hash64(f"{cursor.start} {cursor.keyword}")
-    known: dict[int, dict[str, Any]] = {}
+    known: dict[int, Any] = {}
     seen: set[int] = set()
     for keys in bulk.chunks(by_key):
         pages = Page.objects.filter(site_id=run.site_id, key__in=keys)
