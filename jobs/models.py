@@ -52,7 +52,7 @@ class Job(Record):
     def derive(cls, rows: list[dict[str, Any]]) -> None:
         if rows:
             edited = SkillDictionary.objects.values_list("text", flat=True).first()
-            find = parse_dictionary(built_in_dictionary() if edited is None else edited).find
+            find = parse_dictionary(edited or built_in_dictionary()).find
             for row in rows:
                 row["skills"] = find("\n".join([row["title"], *row["tags"], row["description"] or ""]))
 
@@ -66,7 +66,8 @@ class SkillDictionary(models.Model):
         max_length=200_000,
         help_text=_(
             "One skill a line. A name alone is found by that name. To find it by other spellings, list them all: "
-            "Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background."
+            "Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background. "
+            "Save it empty to go back to the built-in dictionary."
         ),
     )
     # Jobs with a lower id may still have the skills of an earlier edition.

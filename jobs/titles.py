@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from jobs.values.gazetteer import gazetteer, longest_prefix
+from jobs.values.gazetteer import ALSO_WORDS, gazetteer, longest_prefix
 from records.cells import CACHE_SIZE
 from records.folding.rules import plain
 
@@ -101,7 +101,9 @@ def reduce_company(name: str) -> Company | None:
             key=len,
         )
         # Many counties are named by common words, such as 东方 and 长安, with which a firm's own name may begin.
-        if written in names.counties and written not in names.cities and not _is_town(written):
+        if written in ALSO_WORDS or (
+            written in names.counties and written not in names.cities and not _is_town(written)
+        ):
             written = ""
         if len(text) - len(written) >= 2:
             place, text = written[:2], text[len(written) :]

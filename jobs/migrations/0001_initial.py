@@ -13,7 +13,7 @@ class Migration(migrations.Migration):
             name='SkillDictionary',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('text', models.TextField(blank=True, help_text='One skill a line. A name alone is found by that name. To find it by other spellings, list them all: Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background.', max_length=200000, verbose_name='skills')),
+                ('text', models.TextField(blank=True, help_text='One skill a line. A name alone is found by that name. To find it by other spellings, list them all: Kubernetes = kubernetes, k8s. Case does not matter. Stored jobs are updated in the background. Save it empty to go back to the built-in dictionary.', max_length=200000, verbose_name='skills')),
                 ('stale_below', models.BigIntegerField(default=0, editable=False)),
             ],
             options={

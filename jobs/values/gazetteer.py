@@ -14,6 +14,8 @@ _SUFFIX = re.compile(rf"(?<=..)(?:(?:(?:{_PEOPLES})族?)*自治[区州县旗]|�
 # The package lists nothing under Taiwan, and only today's names.
 _TAIWAN = ("台北", "新北", "桃园", "台中", "台南", "高雄", "新竹", "基隆")
 _OTHER_NAMES = {"襄樊": "襄阳", "巴州": "巴音郭楞", "雄安": "保定", "燕郊": "廊坊", "杨凌": "咸阳"}
+# Cities whose names more often begin that of a firm, a building or another city's district.
+ALSO_WORDS = {"东方", "新星", "白杨", "阿里", "朝阳", "新北"}
 
 
 @dataclass

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from jobs.values.abroad import read_latin_city
-from jobs.values.gazetteer import gazetteer, longest_prefix
+from jobs.values.gazetteer import ALSO_WORDS, gazetteer, longest_prefix
 from records.cells import reader
 
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
@@ -57,11 +57,13 @@ def _read_city(text: str, province: str | None) -> Place | None:
         written = written[:-1]
     rest = text[len(written) :]
     if city and (len(county) <= len(written) or longest_prefix(rest, names.districts[city])):
-        if _STREET.match(rest):
+        is_followed_by_district = longest_prefix(rest, names.districts[city])
+        is_other_name = _STREET.match(rest) or (written in ALSO_WORDS and _CHINESE.match(rest))
+        if is_other_name and not is_followed_by_district:
             return None
         # Boards that always name a province repeat a city that has none: 上海上海浦东新区.
         again = longest_prefix(rest, names.cities)
-        if not province and names.cities.get(again) == city and not longest_prefix(rest, names.districts[city]):
+        if not province and names.cities.get(again) == city and not is_followed_by_district:
             return _read_city(rest, city)
         return Place(city, _read_district(rest, city))
     if not county:
