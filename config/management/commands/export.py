@@ -1,25 +1,70 @@
+import signal
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-import orjson
+from django.utils import timezone
+from tqdm import tqdm
 
-from records import command
-from records.kinds import get_kind
-from records.rows import rows_of
+from records import command, outbox
+from records.errors import UserError
+from records.kinds import Kind, all_kinds, get_kind
+from records.tables.exporting import FORMATS, stream, write_file
+from search.selection import parameter_names, select
 
 
 class Command(command.Command):
-    help = "Write records to a file."
+    help = "Write records to a file, or the fetched pages to a folder."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("what")
-        parser.add_argument("--output", type=Path, required=True)
+        parser.add_argument("what", choices=[*(kind.plural for kind in all_kinds()), "pages"])
+        parser.add_argument("--output", type=Path, required=True, help=f"ends in .{', .'.join(FORMATS)}")
         parser.add_argument("--all", action="store_true", help="add the folded copies")
+        parser.add_argument("--unmasked", action="store_true", help="show mobile and identity numbers in letters")
+        parser.add_argument(
+            "--partitioned", action="store_true", help="write Parquet under OUTPUT/data_date=TODAY/, for Hive and Spark"
+        )
+        filters = parser.add_argument_group("only the results of a search, with the search page's parameters")
+        for name in _filters():
+            flag = "--query" if name == "q" else f"--{name.replace('_', '-')}"
+            filters.add_argument(flag, dest=f"filter_{name}", action="append", metavar="TEXT")
 
-    def handle(self, *, what: str, output: Path, **options: Any) -> None:
+    def handle(self, *, what: str, output: Path, partitioned: bool, unmasked: bool, **options: Any) -> None:
+        # Exiting, rather than dying, removes the unfinished file.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
+        given = {name: values for name in _filters() if (values := options[f"filter_{name}"])}
+        if what == "pages":
+            raise UserError("Pages cannot be exported yet.")
         kind = get_kind(what)
-        records = kind.model.objects.order_by("id")
-        with output.open("wb") as file:
-            for row in rows_of(kind, records if options["all"] else records.filter(duplicate_of=None), original=True):
-                file.write(orjson.dumps(row) + b"\n")
+        groups = _search(kind, given) if given else None
+        if partitioned:
+            output = output / f"data_date={timezone.localdate()}" / f"{kind.plural}.parquet"
+        counts: list[int] = []
+        with tqdm(unit=" records", disable=None, leave=False, delay=1) as bar:
+
+            def progress(count: int) -> None:
+                counts.append(count)
+                bar.update(count)
+
+            ending = output.suffix.lower().lstrip(".")
+            parts = stream(kind, ending, groups, copies=options["all"], masked=not unmasked, progress=progress)
+            if partitioned:
+                output.parent.mkdir(parents=True, exist_ok=True)
+            write_file(output, parts)
+        self.stderr.write(f"Wrote {sum(counts):,} {kind.plural} to {output}.")
+
+
+def _filters() -> list[str]:
+    names = (name for kind in all_kinds() for name in parameter_names(kind) if name not in ("sort", "page"))
+    return list(dict.fromkeys(names))
+
+
+def _search(kind: Kind, given: dict[str, list[str]]) -> list[int]:
+    from search.finding import iter_groups
+
+    if foreign := [name for name in given if name not in parameter_names(kind)]:
+        raise UserError(f"{kind.plural.capitalize()} cannot be filtered by {foreign[0]}.")
+    selection = select(kind, given)
+    outbox.drain()
+    return [group for batch in iter_groups(selection) for group in batch]

@@ -1,0 +1,75 @@
+"""Imports files from the command line: says what it understood, shows progress and writes out the rejected rows."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from django.conf import settings
+from django.utils import timezone
+from tqdm import tqdm
+
+from records.errors import UserError
+from records.kinds import Kind
+from records.tables.columns import is_own_export, target_names
+from records.tables.importing import Unclear, import_batches, read_batches
+from records.tables.report import describe_columns, suggest_map
+from records.tables.summary import Reject, Summary, rejects_csv
+from records.tables.table import Options, Table
+
+Report = Callable[[str], None]
+_REJECTS_SHOWN = 3
+
+
+def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Summary:
+    passed_over: list[str] = []
+
+    def show(table: Table) -> None:
+        where = f"{path.name}, sheet {table.plan.sheet}" if table.plan.sheet else path.name
+        report(f"{where}:\n{describe_columns(table.plan)}")
+        if table.doubt:
+            passed_over.append(f"{where} was not imported. {table.doubt}")
+        if is_own_export([column.header for column in table.plan.columns]):
+            report("This is Gleanery's own export, so edits made in it do not change records that are stored already.")
+
+    summary, rejects = Summary(), _Rejects(path, report)
+    bar = tqdm(total=1, bar_format="{desc} {bar} {percentage:.0f}% {remaining}", disable=None, leave=False, delay=1)
+    try:
+        with path.open("rb") as file, bar:
+            for done in import_batches(read_batches(kind, file, path.name, options, show)):
+                summary.add(done.summary)
+                rejects.add(done.rejects)
+                bar.set_description_str(f"{summary['read']:,} rows", refresh=False)
+                bar.update(done.progress - bar.n)
+    except Unclear as error:
+        raise UserError(
+            f"{path}: {error} Say what they hold, as in: {suggest_map(error.plan)}\n"
+            f"The fields are: {', '.join(target_names(kind))}."
+        ) from error
+    except UserError as error:
+        kept = f" The {summary['read']:,} rows before that were imported." if summary["read"] else ""
+        raise UserError(f"{path}: {error}{kept}") from error
+    finally:
+        if rejects.count:
+            report(f"The rejected rows and their reasons are in {rejects.path}")
+    for message in passed_over:
+        report(message)
+    if summary["read"] == summary["rejected"] > 0:
+        raise UserError(f"{path}: Every row was rejected.")
+    return summary
+
+
+class _Rejects:
+    """They go to the data folder: the source's may be read-only, or be imported whole the next time."""
+
+    def __init__(self, source: Path, report: Report) -> None:
+        self.path = settings.HOME / "rejected" / f"{source.stem[:60]}-{timezone.localtime():%Y%m%d-%H%M%S}.csv"
+        self.report, self.count = report, 0
+
+    def add(self, rejects: list[Reject]) -> None:
+        if not rejects:
+            return
+        for reject in rejects[: max(0, _REJECTS_SHOWN - self.count)]:
+            self.report(f"Line {reject.line} is rejected: {reject.reason}.")
+        self.path.parent.mkdir(exist_ok=True)
+        with self.path.open("ab") as file:
+            file.writelines(rejects_csv(rejects, header=not file.tell()))
+        self.count += len(rejects)

@@ -1,0 +1,81 @@
+"""What the reader of each format gives, and the limits that they share."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, time
+from typing import IO, Any, NamedTuple
+
+import orjson
+
+from records.errors import UserError
+
+MAX_FILE_BYTES = 10 * 1024**3
+MAX_CELL_LENGTH = 1_000_000
+MAX_ROW_LENGTH = 4 * MAX_CELL_LENGTH
+MAX_COLUMNS = 1000
+CELL_TOO_LONG = f"a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters"
+
+
+class Line(NamedTuple):
+    # As an editor or a spreadsheet counts, from 1.
+    number: int
+    cells: list[str]
+    # Why the line could not be divided into cells.
+    fault: str = ""
+
+
+@dataclass
+class Sheet:
+    lines: Iterator[Line]
+    # How much has been read, from 0 to 1, given the number of the last line.
+    progress: Callable[[int], float]
+    name: str = ""
+    # Where the format itself names the columns.
+    header: list[str] | None = None
+
+
+def size_of(file: IO[bytes]) -> int:
+    position, size = file.tell(), file.seek(0, io.SEEK_END)
+    file.seek(position)
+    return size
+
+
+def check_size(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise UserError(f"It is larger than the limit of {MAX_FILE_BYTES // 1024**3} GB. Split it into several files.")
+
+
+def check_width(width: int) -> None:
+    if width > MAX_COLUMNS:
+        raise UserError(f"It has more than the limit of {MAX_COLUMNS:,} columns.")
+
+
+def as_cell(value: Any) -> str:
+    """The text of a typed value. A list or a dictionary becomes JSON."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() and abs(value) < 1e18 else f"{value:.15g}"
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return orjson.dumps(value, default=str).decode() if isinstance(value, list | dict) else str(value)
+
+
+def flatten(item: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """A nested object gives columns such as `company.name`. Those of Gleanery's own export stay whole."""
+    if "duplicate_of" in item and "original" in item:
+        return item
+    flat = {}
+    for name, value in item.items():
+        if isinstance(value, dict) and prefix.count(".") < 8:
+            flat.update(flatten(value, f"{prefix}{name}."))
+        else:
+            flat[f"{prefix}{name}"] = value
+    return flat

@@ -1,0 +1,45 @@
+"""Turns a file's bytes into text."""
+
+import codecs
+import io
+from collections.abc import Callable
+from typing import IO
+
+from records.errors import UserError
+from records.tables.formats.sheet import size_of
+
+HEAD_BYTES = 2 * 1024**2
+# Stands for bytes that cannot be decoded. No real text holds it, unlike U+FFFD.
+UNDECODABLE = "\udc80"
+NOT_TEXT = "it holds bytes that are not text in the file's encoding"
+codecs.register_error("gleanery.mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
+
+
+def open_text(file: IO[bytes]) -> tuple[io.TextIOWrapper, str]:
+    """The text, and a copy of its beginning."""
+    from charset_normalizer import from_bytes
+
+    data = file.read(HEAD_BYTES)
+    file.seek(0)
+    if len(data) == HEAD_BYTES:
+        # End on a whole character. In UTF-16 that is at an even offset.
+        end = max(data.rfind(b"\n"), data.rfind(b"\r"), data.rfind(b","))
+        data = data[: end + end % 2]
+    found = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best()
+    encoding = found.encoding if found else "utf_8"
+    head = data.decode(encoding, "gleanery.mark").lstrip("\ufeff")
+    if head.count(UNDECODABLE) + head.count("\0") > 10 + len(head) // 50:
+        raise UserError("It is not text in UTF-8, GB18030 or UTF-16. Save it again as XLSX, or as CSV in UTF-8.")
+    if not head.strip():
+        raise UserError("It is empty.")
+    encoding = "utf_8_sig" if encoding == "utf_8" else encoding
+    return io.TextIOWrapper(file, encoding, "gleanery.mark", newline=""), head
+
+
+def progress_of(text: io.TextIOWrapper) -> Callable[[int], float]:
+    size = size_of(text.buffer)
+    return lambda number: text.buffer.tell() / size
+
+
+def printable(text: str) -> str:
+    return text[:10_000].replace(UNDECODABLE, "\ufffd").rstrip()
