@@ -34,8 +34,8 @@ _SIGN_OFF = re.compile(
 )
 _NOT_A_RECORD = re.compile(
     r"\b(?:40[0134]|50[0234])\b|not found|forbidden|access denied|\berror\b|unavailable|captcha|just a moment|are you a"
-    r"|\b(?:sign|log) ?in\b|verif|no longer|loading|验证|登录|不存在|找不到|未找到|出错|错误|已删除|被删除|已下线|提示信息|系统提示"
-    r"|维护中|拒绝|频繁|加载中|跳转",
+    r"|\b(?:sign|log) ?in\b|verif|no longer|loading|验证|登录|不存在|找不到|未找到|出错|错误|已删除"
+    r"|被删除|已下线|提示信息|系统提示|维护中|拒绝|频繁|加载中|跳转",
     re.IGNORECASE,
 )
 

@@ -35,13 +35,24 @@ class Pattern:
 
 @dataclass(frozen=True)
 class Rule:
-    selector: Selector
+    # None of them: the template is the value.
+    selectors: tuple[Selector, ...]
     pattern: Pattern | None = None
     template: str | None = None
+    # Whether the matches of all selectors make one value.
+    joins: bool = False
+
+    @property
+    def selector(self) -> Selector:
+        """The one to name when nothing matched."""
+        return self.selectors[0]
 
     def values(self, document: Document, scope: Any = None, *, address: bool = False) -> Iterator[str]:
         """The matches that are not blank. For an `address`, a link element stands for where it leads."""
-        for match in self.selector.find(document, scope):
+        if self.joins or not self.selectors:
+            yield from filter(None, [self._joined(document, scope)])
+            return
+        for match in self.selectors[0].find(document, scope):
             if address and not self.pattern and isinstance(match, Element):
                 match = match.get("href", match)
             text = text_of(match, document)
@@ -49,6 +60,17 @@ class Rule:
                 text = (self.pattern.search(text) or "").strip()
             if text:
                 yield self.template.replace("{}", text) if self.template else text
+
+    def _joined(self, document: Document, scope: Any) -> str:
+        texts = [
+            [text for match in selector.find(document, scope) if (text := text_of(match, document))]
+            for selector in self.selectors
+        ]
+        if self.template is not None:
+            first, *after = self.template.split("{}") if texts else [self.template]
+            return first + "".join(t[0] + rest for t, rest in zip(texts, after, strict=True)) if all(texts) else ""
+        text = "\n".join(text for matches in texts for text in matches)
+        return (self.pattern.search(text) or "").strip() if self.pattern else text
 
     def link(self, document: Document, scope: Any = None) -> str | None:
         links = (document.link(href) for href in self.values(document, scope, address=True) if href != "#")

@@ -11,6 +11,7 @@ from crawler.extract.feeds import read_feed
 from crawler.extract.fields import Pattern, read_fields, text_of
 from crawler.extract.paging import Cursor, uses
 from crawler.extract.rows import Row
+from crawler.extract.scripts import data_after
 
 if TYPE_CHECKING:
     from crawler.recipe.schema import Recipe
@@ -26,15 +27,24 @@ class Listing:
 
 
 def read_listing(recipe: Recipe, document: Document, cursor: Cursor) -> Listing:
+    data = holder_of_rows(recipe, document)
+    if data is None:
+        return Listing()
     if recipe.listing.item:
-        rows = [_read_row(recipe, document, item) for item in recipe.listing.item.find(document) if item is not None]
-        listing = Listing(rows)
+        listing = Listing(
+            [_read_row(recipe, data, item) for item in recipe.listing.item.find(data) if item is not None]
+        )
     else:
         listing = _read_links(recipe, document, cursor)
-    listing.following = _following(recipe, document, cursor)
+    listing.following = _following(recipe, document, data, cursor, len(listing.rows))
     if recipe.plugin:
         listing.rows = recipe.plugin.rows(listing.rows, document)
     return listing
+
+
+def holder_of_rows(recipe: Recipe, document: Document) -> Document | None:
+    """The page itself, or the data in its inline script. None if that script is missing."""
+    return data_after(document, recipe.listing.script) if recipe.listing.script else document
 
 
 def _read_row(recipe: Recipe, document: Document, item: Any) -> Row:
@@ -67,13 +77,17 @@ def _read_links(recipe: Recipe, document: Document, cursor: Cursor) -> Listing:
     return Listing(rows, branches=[cursor.following(url) for url in lists])
 
 
-def _following(recipe: Recipe, document: Document, cursor: Cursor) -> Cursor | None:
+def _following(recipe: Recipe, document: Document, data: Document, cursor: Cursor, rows: int) -> Cursor | None:
     rules = recipe.listing
     if rules.next:
         url = rules.next.link(document)
         return cursor.following(url) if url else None
+    if rules.token:
+        token = next(rules.token.values(data), "")
+        return cursor.following(rows=rows, token=token) if token not in ("", cursor.token) else None
+    is_counted = uses(recipe, cursor.start, "page") or uses(recipe, cursor.start, "offset")
     # Whether a button can be clicked is for the browser to find out: if not, the same rows come back.
-    return cursor.following() if rules.click or uses(recipe, cursor.start, "page") else None
+    return cursor.following(rows=rows) if rules.click or is_counted else None
 
 
 def _matches(patterns: list[Pattern], url: str) -> bool:

@@ -24,9 +24,12 @@ class Cursor:
     page: int = 1
     # The address, if a link led here.
     url: str = ""
+    # How many rows the earlier pages held, and what the last of them said to send back.
+    offset: int = 0
+    token: str = ""
 
-    def following(self, url: str = "") -> Cursor:
-        return replace(self, page=self.page + 1, url=url)
+    def following(self, url: str = "", *, rows: int = 0, token: str = "") -> Cursor:
+        return replace(self, page=self.page + 1, url=url, offset=self.offset + rows, token=token)
 
 
 def first_pages(recipe: Recipe) -> list[Cursor]:
@@ -45,7 +48,12 @@ def request_for(recipe: Recipe, cursor: Cursor) -> Request:
     if cursor.url:
         return Request(cursor.url)
     listing, encoding = recipe.listing, recipe.encoding or "utf-8"
-    values: dict[str, Any] = {"page": cursor.page, "keyword": cursor.keyword}
+    values: dict[str, Any] = {
+        "page": cursor.page - 1 + listing.first_page,
+        "offset": cursor.offset,
+        "keyword": cursor.keyword,
+        "token": cursor.token,
+    }
     quoted = {name: quote(str(value), "", encoding, "replace") for name, value in values.items()}
     url = _fill(recipe.start[cursor.start], quoted)
     if listing.json is not None:
@@ -57,9 +65,12 @@ def request_for(recipe: Recipe, cursor: Cursor) -> Request:
 
 
 def _fill(template: Any, values: dict[str, Any]) -> Any:
-    """A string that is one placeholder and nothing else keeps the value's type, so JSON gets a number."""
+    """A string that is one placeholder and nothing else keeps the value's type, so JSON gets a number.
+
+    The first page has no token, and its key is left out.
+    """
     if isinstance(template, dict):
-        return {key: _fill(item, values) for key, item in template.items()}
+        return {key: _fill(item, values) for key, item in template.items() if item != "{token}" or values["token"]}
     if isinstance(template, list):
         return [_fill(item, values) for item in template]
     for name, value in values.items():

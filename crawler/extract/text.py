@@ -8,51 +8,14 @@ from lxml import etree
 
 from crawler.extract.document import Element, parse_html
 
-BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "br",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "tfoot",
-        "thead",
-        "tr",
-        "ul",
-    ]
-)
+BLOCKS = frozenset([
+    "address", "article", "aside", "blockquote", "br", "caption", "center", "dd", "details", "div", "dl", "dt",
+    "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4", "h5", "h6", "header", "hr", "legend",
+    "li", "main", "nav", "ol", "p", "pre", "section", "summary", "table", "tbody", "textarea", "tfoot", "thead", "tr",
+    "ul",
+])  # fmt: skip
 UNSEEN = frozenset(["head", "iframe", "noscript", "script", "select", "style", "svg", "template"])
+_PREFORMATTED = ("pre", "textarea")
 _HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SPACES = re.compile(r"[ \t\r\n\f\xa0]{2,}|[\t\r\n\f\xa0]")
 _TAG = r"/?(?:p|br|div|span|[uo]l|li|strong|em|[abiu]|h[1-6]|table|font|section|img)(?:\s|/?{end})"
@@ -68,7 +31,7 @@ def is_hidden(node: Element) -> bool:
 
 def visible_text(element: Element, is_left_out: Callable[[Element], bool] = is_hidden) -> str:
     """Trimmed, with one line for each paragraph or <br>. The element itself counts as shown."""
-    if not len(element) and element.tag != "pre":
+    if not len(element) and element.tag not in _PREFORMATTED:
         return _SPACES.sub(" ", element.text or "").strip()
     pieces: list[str] = []
     preformatted = 0
@@ -77,7 +40,7 @@ def visible_text(element: Element, is_left_out: Callable[[Element], bool] = is_h
         tag, starts = node.tag, event == "start"
         if tag in BLOCKS:
             pieces.append(_BREAK)
-            preformatted += (tag == "pre") * (1 if starts else -1)
+            preformatted += (tag in _PREFORMATTED) * (1 if starts else -1)
         elif tag in ("td", "th"):
             pieces.append(" ")
         if not starts:

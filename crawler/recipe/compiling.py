@@ -33,9 +33,12 @@ _SETTINGS: Readers = {
     "plugin": lambda value: load_plugin(text(value)),
 }
 _LIST: Readers = {
+    "script": text,
     "item": values.selector,
     "link": values.rule,
     "next": values.rule,
+    "token": values.rule,
+    "first_page": number(0, 1_000_000),
     "click": values.selector,
     "method": values.method,
     "form": values.body,
@@ -48,7 +51,10 @@ _LIST: Readers = {
 def compile_recipe(data: dict[str, Any]) -> Recipe:
     """Raises RecipeError."""
     top = Table(data)
-    top.allow(["name", "kind", "start", *_SETTINGS, "login", "list", "follow", "detail"])
+    top.allow(["name", "kind", "start", *_SETTINGS, "login", "list", "follow", "detail", "built_in"])
+    if top.table("built_in").data.get("example"):
+        problem = _("This recipe has blanks. Fill them in by naming it as %(name)s:%(example)s.")
+        raise RecipeError("built_in", problem % {"name": data.get("name"), "example": data["built_in"]["example"]})
     kind = top.value("kind", lambda value: get_kind(text(value)))
     listing, follow, detail = top.table("list"), top.table("follow"), top.table("detail")
     listing.allow([*_LIST, "fields", "extra"])
@@ -94,15 +100,23 @@ def _login(table: Table) -> Login:
 def _check_together(recipe: Recipe) -> None:
     rules = recipe.listing
     has_keyword = any(uses(recipe, start, "keyword") for start in range(len(recipe.start)))
+    has_token = any(uses(recipe, start, "token") for start in range(len(recipe.start)))
     has_link = rules.link or "url" in rules.fields or recipe.plugin
     for key, wrong, problem in (
         ("start", not recipe.start, _("Give at least one address.")),
         ("keywords", has_keyword and not recipe.keywords, _("{keyword} is used, so give at least one.")),
         ("keywords", recipe.keywords and not has_keyword, _("Put {keyword} in start, form or json.")),
-        ("list.item", (rules.link or rules.fields) and not rules.item, _("Say which element holds each record.")),
+        (
+            "list.item",
+            (rules.link or rules.fields or rules.script) and not rules.item,
+            _("Say which element holds each record."),
+        ),
         ("list.link", rules.item and recipe.fetches_details and not has_link, _("Say where each record's page is.")),
         ("list.click", rules.click and not recipe.render, _("Clicking needs render = true.")),
         ("list.click", rules.click and rules.next, _("Give either next or click.")),
+        ("list.token", has_token and not rules.token, _("{token} is used, so say where each page gives it.")),
+        ("list.token", rules.token and not has_token, _("Put {token} in start, form or json.")),
+        ("list.token", rules.token and rules.next, _("Give either next or token.")),
         ("list.json", rules.json is not None and rules.form, _("Give either form or json.")),
         ("follow.detail", rules.item and recipe.follow_detail, _("Give either [list] or [follow].")),
     ):

@@ -14,9 +14,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class ListRules:
+    script: str = ""
     item: Selector | None = None
     link: Rule | None = None
     next: Rule | None = None
+    token: Rule | None = None
+    first_page: int = 1
     click: Selector | None = None
     method: str = "GET"
     form: dict[str, Any] = field(default_factory=dict)

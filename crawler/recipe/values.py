@@ -13,7 +13,7 @@ from w3lib.encoding import resolve_encoding
 
 from crawler.extract.fields import Pattern, Rule
 from crawler.extract.selectors import Selector, SelectorError
-from crawler.recipe.table import Table, text
+from crawler.recipe.table import Table, each, text
 from records.addresses import clean_url
 
 
@@ -113,9 +113,19 @@ def template(value: Any) -> str:
 
 
 def rule(value: Any) -> Rule:
-    if not isinstance(value, dict):
-        return Rule(selector(value))
+    if not isinstance(value, dict | list):
+        return Rule((selector(value),))
+    value = {"select": value} if isinstance(value, list) else value
     table = Table(value)
-    table.allow(["select", "regex", "template"])
-    parts = table.read(regex=pattern, template=template)
-    return Rule(table.value("select", selector), parts.get("regex"), parts.get("template"))
+    table.allow(["value"] if "value" in value else ["select", "regex", "template"])
+    if "value" in value:
+        if not table.value("value", text):
+            raise ValueError(_("A fixed value cannot be blank."))
+        return Rule((), template=text(value["value"]))
+    selectors, parts = table.value("select", each(selector)), table.read(regex=pattern, template=template)
+    joins = isinstance(value["select"], list)
+    if not selectors:
+        raise ValueError(_("Give a selector."))
+    if joins and "template" in parts and ("regex" in parts or parts["template"].count("{}") != len(selectors)):
+        raise ValueError(_("With a list of selectors, a template needs one {} for each, and no regex."))
+    return Rule(tuple(selectors), parts.get("regex"), parts.get("template"), joins)

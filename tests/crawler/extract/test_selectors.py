@@ -10,7 +10,7 @@ from crawler.extract.selectors import Selector, SelectorError
 
 def values(selector, body, content_type="", **rule):
     document = parse("http://a.example/x/", body if isinstance(body, bytes) else body.encode(), content_type)
-    return list(Rule(Selector(selector), **rule).values(document))
+    return list(Rule((Selector(selector),), **rule).values(document))
 
 
 @pytest.mark.parametrize(

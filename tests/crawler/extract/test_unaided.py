@@ -10,7 +10,11 @@ from crawler.extract.markup import POSTING_FIELDS, read_posting
 from crawler.extract.unaided import read_unaided
 from crawler.recipe.compiling import compile_recipe
 
-LINES = ["市交通委今天发布通告，三条公交线路将于下月调整。", "调整后，首班车提前到五点半，末班车推迟到二十三点。", "市民可以通过热线提出意见。"]  # fmt: skip
+LINES = [
+    "市交通委今天发布通告，三条公交线路将于下月调整。",
+    "调整后，首班车提前到五点半，末班车推迟到二十三点。",
+    "市民可以通过热线提出意见。",
+]
 TEXT = "".join(f"<p>{line}</p>" for line in LINES)
 MENU = "<ul>" + "".join(f'<li><a href="/c/{n}">栏目名称{n}</a></li>' for n in range(12)) + "</ul>"
 FOOT = "<div>主办单位：某市人民政府办公室，承办单位：某市信息中心。京ICP备00000000号 版权所有</div>"
@@ -52,7 +56,7 @@ def test_where_the_tab_names_only_the_site_the_heading_above_the_text_is_the_hea
 
 
 def test_a_date_that_the_text_mentions_is_not_the_date_of_publication():
-    body = f"<h1>公交线路调整</h1><div class='text'><p>2025年1月2日，会议召开，讨论了线路调整的方案和时间。</p>{TEXT}</div>"
+    body = f"<h1>公交线路调整</h1><div class='text'><p>2025年1月2日，会议召开，讨论了调整方案。</p>{TEXT}</div>"
     assert "published_at" not in article(body)
     assert article(body, url="https://example.org/2026/0304/1.html")["published_at"] == "2026-03-04"
 
@@ -105,14 +109,16 @@ def test_json_ld_is_found_in_a_graph_with_raw_line_breaks_and_a_twice_escaped_te
 def test_microdata_keeps_the_company_name_apart_from_the_title():
     assert job("""<div itemscope itemtype="http://schema.org/JobPosting">
         <p itemprop="hiringOrganization" itemscope><b itemprop="name">Acme</b></p><h1 itemprop="name">Fitter</h1>
-        <meta itemprop="datePosted" content="2026-01-02"><div itemprop="description"><p>a &lt;b&gt;</p><p>c</p></div></div>
+        <meta itemprop="datePosted" content="2026-01-02">
+        <div itemprop="description"><p>a &lt;b&gt;</p><p>c</p></div></div>
     """) == {"title": "Fitter", "company": "Acme", "published_at": "2026-01-02", "description": "a <b>\nc"}
 
 
 @pytest.mark.parametrize(
     ("salary", "text"),
     [
-        ({"currency": "CNY", "value": {"minValue": 8000, "maxValue": "12,000", "unitText": "MONTH"}}, "CNY 8000-12000 per month"),
+        ({"currency": "CNY", "value": {"minValue": 8000, "maxValue": "12,000", "unitText": "MONTH"}},
+         "CNY 8000-12000 per month"),
         ({"currency": "USD", "value": {"minValue": 50.0, "unitText": "HOUR"}}, "USD from 50 per hour"),
         ({"currency": "EUR", "maxValue": 9e4, "minValue": 0, "unitText": "Yearly"}, "EUR up to 90000 per year"),
         ({"currency": "GBP", "value": 12.5, "unitText": "HOUR"}, "GBP 12.5 per hour"),
