@@ -3,11 +3,18 @@ from django.contrib import admin
 from django.urls import include, path
 from django.utils.module_loading import module_has_submodule
 
+from config import views
+from config.first_account import first_account
+
 # Done here rather than at start-up, so that commands do not import the admin's forms and views.
 admin.autodiscover()
 admin.site.site_header = admin.site.site_title = "Gleanery"
 
 urlpatterns = [
+    path("", views.home, name="home"),
+    path("healthz", views.healthz),
+    path("demo/", views.demo, name="demo"),
+    path("welcome/<token>/", first_account, name="first-account"),
     path("admin/", admin.site.urls),
     *(
         path("", include(f"{app.name}.urls"))

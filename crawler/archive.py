@@ -18,6 +18,8 @@ _local = threading.local()
 
 @dataclass
 class Kept:
+    # For messages: its address, or its file.
+    name: str
     reply: Reply
     fetched_at: datetime
     is_detail: bool
@@ -64,4 +66,4 @@ def kept_pages(site: Site) -> Iterator[Kept]:
         listed = Page.objects.in_bulk([page_of[id_] for id_ in ids])
         for copy in Copy.objects.filter(id__in=ids).order_by("id"):
             if page := listed.get(page_of[copy.id]):
-                yield Kept(reply_of(copy), copy.fetched_at, copy.is_detail, page.url, page.data)
+                yield Kept(copy.url, reply_of(copy), copy.fetched_at, copy.is_detail, page.url, page.data)

@@ -1,6 +1,6 @@
 """Crawls sites while a person waits, and tells them how it went."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from tqdm import tqdm
 
@@ -11,7 +11,7 @@ from records import outbox
 LISTED_FAILURES = 50
 
 
-def crawl_now(runs: list[Run], say: Callable[[str], None]) -> None:
+def crawl_now(runs: list[Run]) -> None:
     """Returns once every run has ended, whoever did the work."""
     own = Run.objects.filter(id__in=[run.id for run in runs])
     with tqdm(unit=" pages", disable=None, leave=False) as bar:
@@ -26,9 +26,12 @@ def crawl_now(runs: list[Run], say: Callable[[str], None]) -> None:
     outbox.drain()
     for run in runs:
         run.refresh_from_db()
-        for line in _summary(run):
-            # A site chooses its own addresses and error texts, and must not get to steer the terminal.
-            say("".join(char if char.isprintable() else " " for char in line))
+
+
+def summarise(runs: list[Run]) -> str:
+    # A site chooses its own addresses and error texts, and must not get to steer the terminal.
+    lines = (line for run in runs for line in _summary(run))
+    return "\n".join("".join(char if char.isprintable() else " " for char in line) for line in lines)
 
 
 def _summary(run: Run) -> Iterator[str]:

@@ -58,5 +58,10 @@ class Site(models.Model):
         return from_toml(self.recipe)
 
     @property
+    def reason_label(self) -> str:
+        """Without the details, which may hold a private address."""
+        return describe(self.reason) if self.reason else ""
+
+    @property
     def problem(self) -> str:
         return describe(self.reason, self.detail) if self.reason else ""

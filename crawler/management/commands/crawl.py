@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from crawler.crawling import crawl_now
+from crawler.crawling import crawl_now, summarise
 from crawler.models import Run, Site
 from crawler.recipe.table import RecipeError
 from crawler.runs import start_run
@@ -33,7 +33,8 @@ class Command(command.Command):
         if queue:
             self.stderr.write(f"Queued: {', '.join(run.site.name for run in runs)}.")
             return
-        crawl_now(runs, self.stderr.write)
+        crawl_now(runs)
+        self.stderr.write(summarise(runs))
         if unread := [run.site.name for run in runs if run.outcome not in (Run.Outcome.COMPLETE, Run.Outcome.LIMITED)]:
             raise UserError(f"Not read to the end: {', '.join(unread)}.")
 

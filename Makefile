@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV := .venv/bin/python
+
+.PHONY: run setup test test-browser lint requirements
+
+run: setup
+	$(VENV) manage.py serve
+
+setup: .venv/installed
+
+.venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or newer: make PYTHON=python3.11")'
+	test -x $(VENV) || $(PYTHON) -m venv .venv
+	$(VENV) -m pip install --quiet -r requirements.txt -e .
+	touch $@
+
+# An extra of pyproject.toml, at the versions that requirements.txt pins.
+.venv/installed-%: .venv/installed
+	$(VENV) -m pip install --quiet -r requirements.txt -e '.[$*]'
+	touch $@
+
+test: .venv/installed-dev
+	$(VENV) -m pytest -n auto
+
+test-browser: .venv/installed-dev
+	$(VENV) -m pytest -n 2 -m browser
+
+lint: .venv/installed-dev
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	.venv/bin/mypy
+	.venv/bin/lint-imports
+
+requirements: .venv/installed-dev
+	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make requirements' pyproject.toml -o requirements.txt

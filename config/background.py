@@ -1,0 +1,77 @@
+"""Celery's beat and worker inside `serve`, when there is no broker. A new process imports this before Django is set up."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from multiprocessing.process import BaseProcess
+
+import django
+
+THREADS = 8
+
+
+class Background:
+    """One child process, started again if it dies."""
+
+    def __init__(self) -> None:
+        self._stopping = threading.Event()
+        self._process = self._start()
+        self._keeper = threading.Thread(target=self._keep_alive, name="keeper", daemon=True)
+        self._keeper.start()
+
+    def stop(self) -> None:
+        self._stopping.set()
+        self._keeper.join()
+        _end([self._process], seconds=12)
+
+    def _start(self) -> BaseProcess:
+        process = multiprocessing.get_context("spawn").Process(target=_main, name="tasks")
+        process.start()
+        return process
+
+    def _keep_alive(self) -> None:
+        while not self._stopping.wait(3):
+            if not self._process.is_alive():
+                self._process = self._start()
+
+
+def _end(processes: list[BaseProcess], seconds: float) -> None:
+    for process in processes:
+        process.terminate()
+    for process in processes:
+        process.join(seconds)
+        process.kill()
+
+
+def _main() -> None:
+    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    told_to_stop: list[bool] = []
+    signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
+    os.environ["CELERY_SKIP_CHECKS"] = "1"
+    django.setup()
+    from celery.beat import Service
+
+    from config.celery import app
+
+    app.set_default()
+    app.conf.broker_transport_options = {"polling_interval": 0.1}
+    # With a limit, the worker would wait for acknowledgements, which it sends only every two seconds.
+    worker = app.WorkController(
+        pool_cls="threads",
+        concurrency=THREADS,
+        prefetch_multiplier=0,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    threads = [threading.Thread(target=service.start, daemon=True) for service in (worker, Service(app))]
+    for thread in threads:
+        thread.start()
+    parent = multiprocessing.parent_process()
+    while parent and parent.is_alive() and not told_to_stop and all(thread.is_alive() for thread in threads):
+        parent.join(0.2)
+    _end(multiprocessing.active_children(), seconds=10)
+    # Every task is safe to kill, so none is waited for.
+    os._exit(0)

@@ -1,0 +1,1 @@
+"""A few invented sites, crawled for real, so that a newcomer sees filled pages."""
