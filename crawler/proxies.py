@@ -21,7 +21,7 @@ from crawler.recipe.schema import Recipe
 from records.errors import UserError
 
 BENCH_TIME = timedelta(minutes=5)
-MAX_LINES = 10_000
+MAX_BYTES = 2**20
 _SCHEME = r"(?:(?P<scheme>https?|socks5)h?://)?"
 _ADDRESS = r"(?P<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]):(?P<port>\d{1,5})"
 _ACCOUNT = r"(?P<username>[^:/]{1,255}):(?P<password>.{0,255})"
@@ -34,9 +34,9 @@ _LINES = [
 
 def add_proxies(text: str, check_url: str = "") -> int:
     """One a line. Returns how many were new. A bad line adds none, and is not quoted: it may hold a password."""
+    if len(text.encode()) > MAX_BYTES:
+        raise UserError(_("A list of proxies can be 1 MB at most."))
     lines = [line.strip() for line in text.splitlines()]
-    if len(lines) > MAX_LINES:
-        raise UserError(_("A list can hold %(most)s proxies at most.") % {"most": MAX_LINES})
     added = 0
     with transaction.atomic():
         for number, line in enumerate(lines, 1):

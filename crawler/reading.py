@@ -69,7 +69,7 @@ def draft_of(recipe: Recipe, row: Row, as_of: datetime, document: Document | Non
         return make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra)
     except Rejected:
         rule = recipe.detail_fields.get("title") or recipe.listing.fields.get("title")
-        raise Fault(Reason.NO_TITLE, rule.selector.source if rule else "") from None
+        raise Fault(Reason.NO_TITLE, ", ".join(each.source for each in rule.selectors) if rule else "") from None
 
 
 def _parse(recipe: Recipe, reply: Reply) -> Document:

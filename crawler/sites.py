@@ -8,8 +8,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from crawler.models import Page, Site
+from crawler.recipe import builtin
 from crawler.recipe.compiling import compile_recipe
-from crawler.recipe.files import built_in, from_file, to_toml
+from crawler.recipe.files import from_file, to_toml
 from crawler.recipe.secrets import unmasked
 from crawler.recipe.values import next_time
 from crawler.runs import stop_run
@@ -47,8 +48,10 @@ def find_recipe(name: str) -> dict[str, Any]:
     """The recipe of the site with this name, else the one in this file, else the built-in one."""
     if site := Site.objects.filter(name=name).first():
         return site.data
-    if path := Path(name) if Path(name).is_file() else built_in().get(name):
-        return from_file(path)
+    if Path(name).is_file():
+        return from_file(Path(name))
+    if data := builtin.named(name):
+        return data
     raise UserError(f"{name!r} is no site, recipe file or built-in recipe. `recipe` lists the names.")
 
 

@@ -20,4 +20,8 @@ KIND = Kind(
     searchable=SEARCHABLE,
     layout=LAYOUT,
     closes=True,
+    signs=(
+        r"招聘|招募|诚聘|内推|实习|校招|社招|岗位|职位|薪|工程师|宣讲会"
+        r"|\b(?:jobs?|careers?|hiring|positions?|vacanc\w+|salary|engineer|intern)\b|job(?:Posting|_|Url)"
+    ),
 )  # fmt: skip

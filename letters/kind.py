@@ -16,5 +16,6 @@ KIND = Kind(
     searchable=SEARCHABLE,
     layout=LAYOUT,
     is_pending=lambda values: not values["replies"],
+    signs=r"来信|信箱|信件|答复|诉求|投诉|\bletter",
     default_recipe="beijing-letters",
 )

@@ -49,6 +49,8 @@ class Kind:
     closes: bool = False
     # Whether more is expected on a record's page, so that the crawler should come back.
     is_pending: Callable[[Mapping[str, Any]], bool] = lambda values: False
+    # A pattern for words that show a site to list this kind. The kind with none is the guess when nothing shows.
+    signs: str = ""
     # The built-in recipe that reads saved pages when the user names none.
     default_recipe: str | None = None
 

@@ -11,9 +11,9 @@ from django.utils.translation import gettext_lazy as _
 
 from crawler.admin.parts import CrawlerAdmin, badge
 from crawler.models import Proxy
-from crawler.proxies import add_proxies
-from crawler.recipe.files import MAX_BYTES, decode
+from crawler.proxies import MAX_BYTES, add_proxies
 from crawler.recipe.secrets import MASK
+from records.decoding import decode
 from records.errors import UserError
 
 

@@ -42,7 +42,7 @@ class Command(command.Command):
 def _site_for(target: str, kind: str | None, delay: float | None) -> Site:
     if site := Site.objects.filter(name=target).first():
         return site
-    if "://" in target:
+    if target.lower().startswith(("http://", "https://")):
         from crawler.discover.sites import recipe_for
 
         return save_site(recipe_for(target, get_kind(kind) if kind else None, delay))

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from crawler.models import Site
-from crawler.recipe import files
+from crawler.recipe import builtin, files
 from crawler.recipe.secrets import masked
 from records import command
 from records.errors import UserError
@@ -17,12 +17,14 @@ class Command(command.Command):
     def handle(self, *, name: str | None, **options: Any) -> None:
         if name is None:
             rows = [(site.name, site.kind, site.health) for site in Site.objects.all()]
-            rows += [(name, files.from_file(path)["kind"], "built-in") for name, path in files.built_in().items()]
+            for each in builtin.catalogue().values():
+                usage = f", as in {each.name}:{each.example}" if each.example else ""
+                rows.append((each.name, each.data["kind"], f"built in: {each.title}{usage}"))
             for row in rows:
                 self.stdout.write("{:28} {:8} {}".format(*row))
         elif site := Site.objects.filter(name=name).first():
             self.stdout.write(files.to_toml(masked(site.data)))
-        elif path := files.built_in().get(name):
-            self.stdout.write(path.read_text(encoding="utf-8"))
+        elif data := builtin.named(name):
+            self.stdout.write(files.to_toml(data))
         else:
             raise UserError(f"No site or built-in recipe is called {name!r}. `recipe` with no name lists them.")
