@@ -22,7 +22,7 @@ class JobAdmin(RecordAdmin):
 
 
 @admin.register(SkillDictionary)
-class SkillDictionaryAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class SkillDictionaryAdmin(admin.ModelAdmin):
     """One page, which starts from the built-in dictionary. Saving it empty goes back to that."""
 
     formfield_overrides = {models.TextField: {"widget": AdminTextareaWidget({"rows": 30})}}

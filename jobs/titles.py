@@ -1,7 +1,7 @@
 """Reduces a job's title and its company's name to what tells them from others. Only known noise is dropped."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from jobs.values.gazetteer import ALSO_WORDS, gazetteer, longest_prefix
@@ -93,24 +93,16 @@ def reduce_company(name: str) -> Company | None:
     text = plain(name).strip()
     if _UNNAMED.fullmatch(text):
         return None
-    place = ""
-    if not text.isascii():
-        names = gazetteer()
-        written = max(
-            (longest_prefix(text, table) for table in (names.cities, names.provinces, names.counties, {"中国"})),
-            key=len,
-        )
-        # Many counties are named by common words, such as 东方 and 长安, with which a firm's own name may begin.
-        if written in ALSO_WORDS or (
-            written in names.counties and written not in names.cities and not _is_town(written)
-        ):
-            written = ""
-        if len(text) - len(written) >= 2:
-            place, text = written[:2], text[len(written) :]
+    place = "" if text.isascii() else longest_prefix(text[: min(len(text) - 2, 8)], _places())
+    text = text[len(place) :]
     words = _TOKEN.findall(_LEGAL_FORM.sub("", _BRACKETS.sub("", text).strip())) or _TOKEN.findall(text)
-    return Company(place, " ".join(words) + " ") if words else None
+    return Company(place[:2], " ".join(words) + " ") if words else None
 
 
-def _is_town(name: str) -> bool:
+@cache
+def _places() -> frozenset[str]:
+    """Counties count only with their suffix: many are named by common words, with which a firm's name may begin."""
     names = gazetteer()
-    return any({name, f"{name}市"} & names.districts[city] for _, city in names.counties[name])
+    districts = {name for within in names.districts.values() for name in within}
+    towns = {name.removesuffix("市") for name in districts}
+    return frozenset({*names.provinces, *names.cities, *districts, *towns, "中国"} - ALSO_WORDS)

@@ -33,7 +33,7 @@ MOST_SEARCHED = 50_000
 MOST_REGROUPED = 1000
 
 
-class CappedPaginator(Paginator):  # type: ignore[type-arg]
+class CappedPaginator(Paginator):
     @cached_property
     def count(self) -> int:
         return self.object_list[:MOST_LISTED].count()  # type: ignore[attr-defined]
@@ -43,7 +43,7 @@ class SourceFilter(admin.SimpleListFilter):
     title = _("source")
     parameter_name = "source"
 
-    def lookups(self, request: HttpRequest, model_admin: Any) -> Iterator[tuple[str, str]]:  # type: ignore[override]
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Iterator[tuple[str, str]]:
         # Hopping from one source to the next reads an index entry for each, where DISTINCT reads them all.
         sources, source = model_admin.model.objects.order_by("source").values_list("source", flat=True), ""
         for _count in range(200):
@@ -55,7 +55,7 @@ class SourceFilter(admin.SimpleListFilter):
         return queryset.filter(source=self.value()) if self.value() else queryset
 
 
-class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class RecordAdmin(admin.ModelAdmin):
     # A kind's own columns for the list, and those that it reads from the source's text.
     columns: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
@@ -68,7 +68,7 @@ class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    search_fields: tuple[str, ...] = ("title",)
+    search_fields = ("title",)
     search_help_text = _("Ids, an address, or words to find among the newest 50,000 records.")
     actions = ("split", "join", "release", "close", "reopen")
 
@@ -117,7 +117,7 @@ class RecordAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         )
         return ["url", "source", "published_at", *self.values, "added_at", *closed, *folding] if obj else []
 
-    def save_model(self, request: HttpRequest, obj: Record, form: RecordForm, change: bool) -> None:  # type: ignore[override]
+    def save_model(self, request: HttpRequest, obj: Record, form: RecordForm, change: bool) -> None:
         if change:
             edit(self.kind, obj.id, form.raw(), form.cleaned_data["extra"])
         else:

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import orjson
@@ -59,7 +61,7 @@ def execute(model: type[models.Model], change: str, parameters: Sequence[Sequenc
 def _execute(model: type[models.Model], sql: str, names: list[str], rows: Sequence[Row]) -> None:
     columns = []
     for name in names:
-        column = [row[name] for row in rows]
+        column = list(map(itemgetter(name), rows))
         if adapt := _adapter(model._meta.get_field(name)):
             column = [None if value is None else adapt(value) for value in column]
         columns.append(column)
@@ -75,5 +77,7 @@ def _adapter(field: object) -> Callable[[Any], Any] | None:
     return None
 
 
+# A batch shares most of its times.
+@lru_cache(1024)
 def _naive_utc(moment: datetime) -> str:
     return moment.astimezone(UTC).isoformat(" ")[:-6]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 from uuid import uuid4
 
 from django.db import transaction
@@ -30,7 +31,7 @@ _PLACE = ("group", "duplicate_of", "fold_reason", "pinned", "fingerprint")
 def edit(kind: Kind, id_: int, raw: Raw, extra: Mapping[str, str]) -> None:
     """Replace a record's source text, read its values again and fold it afresh."""
     Counter.take(kind.name, 0)
-    old = kind.model.objects.values().get(id=id_)
+    old = dict(kind.model.objects.values().get(id=id_))
     draft = redraft(kind, old, raw, extra, timezone.localtime())
     # The digest stays the source's, so that meeting the same page or row again does not undo the edit.
     draft.values["digest"] = old["digest"] or draft.values["digest"]
@@ -41,7 +42,7 @@ def edit(kind: Kind, id_: int, raw: Raw, extra: Mapping[str, str]) -> None:
 def saving(record: Record) -> Iterator[None]:
     """Wraps `Model.save`."""
     kind, now = kind_of(type(record)), timezone.now()
-    stored = kind.model.objects.values()
+    stored: Any = kind.model.objects.values()
     with transaction.atomic():
         Counter.take(kind.name, 0)
         old = stored.filter(id=record.id).first() if record.id else None

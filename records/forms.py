@@ -28,7 +28,7 @@ class _Text(forms.CharField):
         return self.to_python(initial) != self.to_python(data)
 
 
-class RecordForm(forms.ModelForm):  # type: ignore[type-arg]
+class RecordForm(forms.ModelForm):
     kind: Kind
 
     def __init__(self, *args: Any, **options: Any) -> None:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 
 from records import bulk, outbox
@@ -22,7 +22,7 @@ def set_closed(kind: Kind, ids: Iterable[int], when: datetime | None) -> int:
         for chunk in bulk.chunks(ids):
             records = kind.model.objects.filter(id__in=chunk, closed_at__isnull=when is not None)
             if when is None and END_DATE in kind.fields:
-                records = records.exclude(expires_at__lte=timezone.now())
+                records = records.exclude(_expired())
             changed += _set(kind, records, when)
     return changed
 
@@ -31,7 +31,7 @@ def close_expired(kind: Kind) -> int:
     """Close the records whose stated end date has passed, as of that date."""
     closed = 0
     if END_DATE in kind.fields:
-        due = kind.model.objects.filter(closed_at=None, expires_at__lte=timezone.now())
+        due = kind.model.objects.filter(_expired(), closed_at=None)
         while ids := list(due.values_list("id", flat=True)[: bulk.LOOKUP_SIZE]):
             with transaction.atomic():
                 closed += _set(kind, due.filter(id__in=ids), F(END_DATE))
@@ -46,6 +46,10 @@ def closing_time(values: Mapping[str, Any], now: datetime, old: Mapping[str, Any
         return old["closed_at"]
     end = values.get(END_DATE)
     return end if end and end <= now else None
+
+
+def _expired() -> Q:
+    return Q(**{f"{END_DATE}__lte": timezone.now()})
 
 
 def _set(kind: Kind, records: Any, when: datetime | F | None) -> int:

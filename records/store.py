@@ -72,7 +72,8 @@ def rewrite(kind: Kind, edits: Sequence[tuple[Values, Draft]]) -> list[Values]:
         for old, draft in edits
     ]
     kind.model.derive(rows)
-    results, written, closing = [], [], set()
+    results: list[Values] = []
+    written, closing = [], set()
     for (old, draft), row in zip(edits, rows, strict=True):
         if changed := any(value != old[name] for name, value in row.items()):
             written.append(row)

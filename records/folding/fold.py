@@ -11,12 +11,13 @@ from typing import Any
 from records import bulk
 from records.folding import groups
 from records.folding.index import Index, forget
-from records.folding.rules import Reason, Sketch
+from records.folding.rules import Sketch
 from records.kinds import Kind
 from records.models import Counter
 
 # A stored record's id, group, pinned and fold_reason, with the `sketch` of its present content.
 Edited = Mapping[str, Any]
+_EXPLAIN = "SET fold_reason = %s WHERE id = %s"
 
 
 class _Links:
@@ -66,47 +67,52 @@ def fold(
     links, reasons = _link(kind, index, batch, nodes)
     index.save()
 
+    linked = {*links.parents, *links.parents.values()}
+    alone = new.keys() - {-node for node in linked}
     sets: dict[int, list[int]] = defaultdict(list)
-    for node in dict.fromkeys([*(nodes[id_] for id_ in sorted(batch)), *links.parents, *links.parents.values()]):
+    for node in dict.fromkeys([*(nodes[id_] for id_ in sorted(batch.keys() - alone)), *linked]):
         sets[links.find(node)].append(node)
-    merges, moves, changed, unsettled = [], set(), set(), set()
-    movers, explained = [], [(reasons[id_], id_) for id_ in index.unexplained & reasons.keys()]
+    targets: dict[int, int] = {}
     for root, members in sets.items():
         group = root if root in links.pinned else _choose_id(kind, members, old, occupied)
         occupied.add(group)
-        for node in members:
-            row = old.get(-node)
-            before = node if node > 0 else row["group"] if row else -node
-            reason = reasons.get(-node)
-            if before != group:
-                unsettled.add(group)
-                if node > 0 or row:
-                    moves.add((before, group))
-                    unsettled.add(before)
-                if node > 0:
-                    merges.append((before, group))
-                else:
-                    movers.append((group, groups.UNSETTLED, reason, -node))
-            elif node < 0 and reason != (row and row["fold_reason"]):
-                explained.append((reason, -node))
-                changed.add(group)
-            if node < 0 and not row:
-                changed.add(group)
+        targets |= dict.fromkeys(members, group)
+    bulk.execute(kind.model, _EXPLAIN, [(reasons[id_], id_) for id_ in index.unexplained & reasons.keys()])
+    return _move(kind, targets, old, reasons, alone)
+
+
+def _move(
+    kind: Kind, targets: Mapping[int, int], old: Mapping[int, Edited], reasons: Mapping[int, str], alone: set[int]
+) -> int:
+    """Write each node's group and reason, where they have changed."""
+    merges = [(node, group) for node, group in targets.items() if node > 0 and node != group]
+    moves, changed, movers, explained = set(merges), set(alone), [], []
+    for id_, group in ((-node, group) for node, group in targets.items() if node < 0):
+        row, reason = old.get(id_), reasons.get(id_)
+        if group != (row["group"] if row else id_):
+            movers.append((group, groups.UNSETTLED, reason, id_))
+            if row:
+                moves.add((row["group"], group))
+        elif not row or reason != row["fold_reason"]:
+            explained.append((reason, id_))
+        else:
+            continue
+        changed.add(group)
     groups.merge(kind, merges)
     bulk.execute(kind.model, 'SET "group" = %s, duplicate_of = %s, fold_reason = %s WHERE id = %s', movers)
-    bulk.execute(kind.model, "SET fold_reason = %s WHERE id = %s", explained)
-    groups.settle(kind, unsettled)
+    bulk.execute(kind.model, _EXPLAIN, explained)
+    groups.settle(kind, {group for group, *_ in movers}.union(*moves))
     groups.announce(kind, moves, changed)
-    return sum(id_ in new for *_, id_ in movers)
+    return sum(id_ not in old for *_, id_ in movers)
 
 
 def _link(
     kind: Kind, index: Index, batch: Mapping[int, Sketch | None], nodes: Mapping[int, int]
-) -> tuple[_Links, dict[int, str | None]]:
+) -> tuple[_Links, dict[int, str]]:
     assert kind.sameness
     decided = kind.model.objects.filter(pinned=True).values_list("group", flat=True).distinct()
     links = _Links(set(decided) if any(node > 0 for node in nodes.values()) else set())
-    reasons: dict[int, str | None] = {}
+    reasons: dict[int, str] = {}
     for id_, sketch in batch.items():
         if not sketch or not (candidates := index.add(id_)):
             continue
@@ -116,7 +122,7 @@ def _link(
         for other in candidates:
             theirs = index.sketches[other]
             if sketch.block == theirs.block and links.may_join(nodes[id_], nodes[other]):
-                reason: Reason | None = kind.sameness.judge(sketch, theirs)
+                reason = kind.sameness.judge(sketch, theirs)
                 if reason:
                     links.join(nodes[id_], nodes[other])
                     reasons.setdefault(id_, reason.value)

@@ -6,6 +6,9 @@ import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from records.hashing import hash64
@@ -69,25 +72,23 @@ class Sketch:
 
     def band_keys(self) -> list[int]:
         if self._band_keys is None:
-            from records.folding.shingles import bands
-
-            parts = [*bands(self.shingles()), self.fingerprint] if self.fingerprint else [repr(self.traits).encode()]
+            parts = (
+                [*_math().bands(self.shingles()), self.fingerprint]
+                if self.fingerprint
+                else [repr(self.traits).encode()]
+            )
             self._band_keys = [hash64(self.key.to_bytes(8, signed=True) + part) for part in parts]
         return self._band_keys
 
     def shingles(self) -> Shingles:
         if self._shingles is None:
-            from records.folding.shingles import letters, shingles
-
-            self._shingles = shingles(letters(self.text))
+            self._shingles = _math().shingles(_math().letters(self.text))
         return self._shingles
 
     def distance(self, other: Sketch) -> int:
         if self.fingerprint == other.fingerprint or not (self.fingerprint and other.fingerprint):
             return 0
-        from records.folding.shingles import distance
-
-        return distance(self.fingerprint, other.fingerprint)
+        return _math().distance(self.fingerprint, other.fingerprint)
 
     def overlap(self, other: Sketch) -> Overlap:
         """SimHash settles the clear cases, and only the doubtful ones are counted."""
@@ -96,20 +97,17 @@ class Sketch:
             return Overlap(1, 1)
         if distance > UNRELATED_DISTANCE:
             return Overlap(0, 0)
-        from records.folding.shingles import count_shared
-
         mine, theirs = self.shingles(), other.shingles()
-        shared = count_shared(mine, theirs)
+        shared = _math().count_shared(mine, theirs)
         return Overlap(shared / min(len(mine), len(theirs)), shared / (len(mine) + len(theirs) - shared))
 
 
 def take_fingerprint(text: str | None) -> bytes | None:
     if not text or len(text) < LITTLE_TEXT // 3:
         return None
-    from records.folding.shingles import fingerprint, letters, shingles
-
-    data = letters(text[:TEXT_LENGTH])
-    return fingerprint(shingles(data)) if len(data) >= LITTLE_TEXT else None
+    math = _math()
+    data = math.letters(text[:TEXT_LENGTH])
+    return math.fingerprint(math.shingles(data)) if len(data) >= LITTLE_TEXT else None
 
 
 def make_sketch(name: str, sameness: Sameness, row: Mapping[str, Any], text: str | None) -> Sketch | None:
@@ -124,3 +122,9 @@ def make_sketch(name: str, sameness: Sameness, row: Mapping[str, Any], text: str
 
 def plain(text: str) -> str:
     return unicodedata.normalize("NFKC", text).lower()
+
+
+@cache
+def _math() -> ModuleType:
+    """Every command imports this module, and most never need NumPy."""
+    return import_module("records.folding.shingles")

@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from simhash import Simhash
 
-from records.folding.shingles import BITS, count_shared, fingerprint, letters, shingles, spread
+from records.folding.shingles import BITS, count_shared, distance, fingerprint, letters, shingles, spread
 from tests.support.prose import prose
 
 
@@ -17,6 +17,7 @@ def test_the_fingerprint_is_what_the_simhash_package_gives(text):
 
     slow = Simhash([str(feature) for feature in features], f=BITS, hashfunc=hash_feature)
     assert int.from_bytes(fingerprint(features)) == slow.value
+    assert distance(fingerprint(features), bytes(BITS // 8)) == slow.distance(Simhash(0, f=BITS))
 
 
 def test_width_case_punctuation_and_list_numbers_are_not_compared():
