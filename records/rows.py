@@ -26,9 +26,13 @@ def row_of(record: Record, *, masked: bool = True) -> Row:
 
 def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original: bool = False) -> Iterator[Row]:
     """`original` adds the source's own text and the time it was read, which let the row be imported again whole."""
-    for row in records.values(*row_fields(kind), *(("raw", "as_of") if original else ())):
+    for row in records.values(*row_fields(kind), *(("raw", "as_of", "group", "pinned") if original else ())):
         if original:
-            row["original"] = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}
+            row["original"], group = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}, row.pop("group")
+            if row.pop("pinned"):
+                # An admin's split or join. Ids change on import, so the group is named by its oldest record's key.
+                oldest = kind.model.objects.filter(group=group).order_by("id").values_list("key", flat=True).first()
+                row["original"]["pinned_to"] = str(oldest)
         yield _finish(kind, row, masked)
 
 

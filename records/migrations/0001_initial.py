@@ -1,3 +1,6 @@
+import django.db.models.deletion
+import django.utils.timezone
+import records.models.upload
 from django.db import migrations, models
 
 
@@ -33,5 +36,46 @@ class Migration(migrations.Migration):
                 ('group', models.BigIntegerField()),
                 ('marked_at', models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name='Upload',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('leased_until', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('attempts', models.SmallIntegerField(default=0, editable=False)),
+                ('kind', models.CharField(max_length=30, verbose_name='kind of record')),
+                ('file', models.FileField(help_text='CSV, TSV, XLS, XLSX, JSON, JSON Lines or Parquet.', upload_to=records.models.upload.stored_name, verbose_name='file')),
+                ('name', models.CharField(editable=False, max_length=255, verbose_name='name')),
+                ('source', models.CharField(blank=True, help_text="Shown with each record. If empty, the file's name.", max_length=200, verbose_name='source')),
+                ('as_of', models.DateTimeField(default=django.utils.timezone.now, help_text='Dates such as “3 days ago” count from this, unless a column says when each row was collected.', verbose_name='collected at')),
+                ('language', models.CharField(default='en', editable=False, max_length=10)),
+                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='uploaded')),
+                ('state', models.CharField(choices=[('new', 'Looking at the columns'), ('review', 'Waiting for you'), ('splitting', 'Reading'), ('importing', 'Importing'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='new', editable=False, max_length=9, verbose_name='state')),
+                ('error', models.TextField(default='', editable=False)),
+                ('tables', models.JSONField(default=list, editable=False)),
+                ('choices', models.JSONField(default=dict, editable=False)),
+                ('part_count', models.IntegerField(default=0, editable=False)),
+                ('row_count', models.BigIntegerField(default=0, editable=False)),
+                ('share', models.FloatField(default=0, editable=False)),
+                ('summary', models.JSONField(default=dict, editable=False)),
+            ],
+            options={
+                'verbose_name': 'upload',
+                'verbose_name_plural': 'uploads',
+            },
+        ),
+        migrations.CreateModel(
+            name='UploadPart',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('leased_until', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ('attempts', models.SmallIntegerField(default=0, editable=False)),
+                ('is_done', models.BooleanField(default=False)),
+                ('data', models.BinaryField()),
+                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='records.upload')),
+            ],
+            options={
+                'indexes': [models.Index(condition=models.Q(('is_done', False)), fields=['id'], name='upload_part_waiting')],
+            },
         ),
     ]

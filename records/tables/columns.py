@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 from records.kinds import Kind
 from records.rows import row_fields
@@ -77,7 +79,7 @@ def _assign(kind: Kind, columns: list[Column], cells: list[list[str]]) -> None:
             if score:
                 matches.append((-score - fullness, column.number, rank, reason))
     taken = {column.target for column in columns}
-    for _, number, rank, reason in sorted(matches):
+    for _merit, number, rank, reason in sorted(matches):
         column, target = columns[number - 1], targets[rank]
         if not column.reason and target.name not in taken:
             column.target, column.reason = target.name, reason
@@ -124,7 +126,7 @@ def _take_own(kind: Kind, columns: list[Column]) -> None:
     """What Gleanery derived is left out, to be derived again."""
     headers = {column.header for column in columns}
     if kind.text_field not in headers:
-        raise UserError(f"It is an export of another kind of record than {kind.plural}.")
+        raise UserError(_("It is an export of another kind of record."))
     taken = {column.target for column in columns}
     for column in (column for column in columns if not column.reason):
         if column.header in (*row_fields(kind), "original") and (column.header != "extra" or "original" in headers):
@@ -141,7 +143,7 @@ def read_choices(texts: Sequence[str]) -> Choices:
     """From `公司=company,3=salary`, or `title,company,,salary` for the columns in order."""
     parts = [part.strip() for text in texts for part in re.split("[,，]", text)]
     pairs = (part.rpartition("=") if "=" in part else (str(n), "", part) for n, part in enumerate(parts, 1) if part)
-    return [(column.strip(), target.strip()) for column, _, target in pairs]
+    return [(column.strip(), target.strip()) for column, _sign, target in pairs]
 
 
 def _resolve(kind: Kind, columns: list[Column], reference: str, target: str) -> tuple[Column, str]:
@@ -154,10 +156,10 @@ def _resolve(kind: Kind, columns: list[Column], reference: str, target: str) -> 
     if found := by_number or [column for column in columns if column.name.lower() == reference.lower()]:
         return found[0], target
     listed = ", ".join(f"{column.number} {column.header}".strip() for column in columns)
-    raise UserError(f"It has no column {reference!r}. Its columns are: {listed}.")
+    raise UserError(_("It has no column %(name)r. Its columns are: %(all)s.") % {"name": reference, "all": listed})
 
 
 def _check_choices(columns: list[Column]) -> None:
     for target, count in Counter(column.target for column in columns).items():
         if count > 1 and target not in (EXTRA, SKIP):
-            raise UserError(f"More than one column is chosen for {target}.")
+            raise UserError(_("More than one column is chosen for %(field)s.") % {"field": target})

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 import orjson
+from django.utils.translation import gettext as _
 
 from records.dates import read_date
 from records.drafts import Draft, make_draft, raw_of
@@ -14,12 +15,13 @@ from records.kinds import Raw
 from records.tables.cleaning import as_text, clean, clean_text, without_markup
 from records.tables.columns import EXTRA, SKIP, is_own_export
 from records.tables.date_styles import holds_dates, plain_date
-from records.tables.formats.sheet import CELL_TOO_LONG, MAX_CELL_LENGTH
+from records.tables.formats.sheet import MAX_CELL_LENGTH, too_long
 from records.tables.layout import is_link
 from records.tables.summary import Reject, Summary
 from records.tables.table import Batch, Plan
 
 _ORIGIN = ("id", "closed_at", "original")
+_PINNED = re.compile(r'"pinned_to": ?"(-?\d{1,19})"')
 _FOOTNOTE = re.compile(
     r"#|[合总小]计|共 ?\d+|备?注[:：]|说明[:：]|(?:数据)?来源[:：]|(?:制表|导出)(?:人|时间|日期)"
     r"|(?:grand |sub)?totals?\b(?! rewards)|(?:source|notes?):|(?:generated|exported) (?:on|by|at)|\(?\d+ rows",
@@ -29,7 +31,8 @@ _FOOTNOTE = re.compile(
 
 class Origin(NamedTuple):
     id: int
-    closed_at: datetime | None
+    # The key of a record in the group where an admin had put this one.
+    pinned_to: int | None
     # Whether the row carried what the source wrote.
     is_whole: bool
 
@@ -59,7 +62,7 @@ def convert(batch: Batch) -> Converted:
             continue
         result.drafts.append(draft)
         if converter.is_own:
-            result.origins[draft.key] = converter.origin(cells)
+            result.origins[draft.key] = converter.origin(cells, draft)
     result.summary.count_read(batch.plan.kind, result.drafts, result.rejects)
     return result
 
@@ -74,7 +77,7 @@ class _Converter:
         self.fields = [(c.number - 1, c.target) for c in plan.columns if c.target not in (EXTRA, SKIP, "original")]
         kept = {EXTRA, *(name for name, target in self.targets.items() if target.kept)}
         self.extras = [(column.number - 1, column.name) for column in plan.columns if column.target in kept]
-        self.dates = [target for _, target in self.fields if holds_dates(target)]
+        self.dates = [target for _index, target in self.fields if holds_dates(target)]
 
     def draft(self, cells: list[str], *, owns_link: bool) -> Draft:
         if "original" in self.headers and cells[self.places["original"]]:
@@ -85,7 +88,7 @@ class _Converter:
                 raw[name] = as_text(value, "\n" if name == self.kind.text_field else " ")
         extra = {name: text for index, name in self.extras if (text := clean_text(cells[index]))}
         if len(raw) + len(extra) < self.width / 2 and "url" not in raw and _FOOTNOTE.match(str(raw.get("title", ""))):
-            raise Rejected("it is a note or a total, not a record")
+            raise Rejected(_("it is a note or a total, not a record"))
         for name in self.dates:
             if isinstance(value := raw.get(name), str):
                 raw[name] = plain_date(value, self.plan.date_order)
@@ -101,9 +104,11 @@ class _Converter:
         as_of = self._moment(str(raw.get("as_of", ""))) or self.plan.as_of
         return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra)
 
-    def origin(self, cells: list[str]) -> Origin:
+    def origin(self, cells: list[str], draft: Draft) -> Origin:
         id_, closed_at, original = (cells[self.places[name]] if name in self.places else "" for name in _ORIGIN)
-        return Origin(int(id_) if id_.isdecimal() and len(id_) < 18 else 0, self._moment(closed_at), bool(original))
+        draft.values["closed_at"] = self._moment(closed_at)
+        pinned_to = int(found[1]) if (found := _PINNED.search(original)) else None
+        return Origin(int(id_) if id_.isdecimal() and len(id_) < 18 else 0, pinned_to, bool(original))
 
     def _moment(self, text: str) -> datetime | None:
         moment = read_date(text, self.plan.as_of) if text else None
@@ -112,11 +117,11 @@ class _Converter:
     def fit(self, cells: list[str]) -> list[str]:
         """Missing cells at the end are empty. Surplus ones come of unquoted commas, and are mended where it is sure."""
         if max(map(len, cells)) > MAX_CELL_LENGTH:
-            raise Rejected(CELL_TOO_LONG)
+            raise Rejected(too_long())
         if len(cells) == self.width:
             return cells
         if len(cells) == 1 and self.width > 2:
-            raise Rejected(f"it has one cell, and the table has {self.width} columns")
+            raise Rejected(self._misfit(cells))
         if not any(map(str.strip, cells[self.width :])):
             return (cells + [""] * self.width)[: self.width]
         inner = [(index, self.targets.get(name)) for index, name in self.fields if index < self.width - 1]
@@ -124,7 +129,10 @@ class _Converter:
         index, target = inner[-1] if inner else (0, None)
         if target and target.strict and target.fits and target.fits(clean_text(cells[index])):
             return [*cells[: self.width - 1], ",".join(cells[self.width - 1 :])]
-        raise Rejected(f"it has {len(cells)} cells, and the table has {self.width} columns")
+        raise Rejected(self._misfit(cells))
+
+    def _misfit(self, cells: list[str]) -> str:
+        return _("the table has %(width)s columns, and this has %(count)s") % {"width": self.width, "count": len(cells)}
 
     def _restore(self, cells: list[str]) -> Draft:
         """A row of Gleanery's own export carries what its source wrote."""
@@ -135,4 +143,4 @@ class _Converter:
             raw = raw_of(self.kind, row | {"raw": original["fields"]})
             return make_draft(self.kind, raw, source=row["source"][:200] or self.plan.source, as_of=as_of, extra=extra)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
-            raise Rejected("its `original` or `extra` is not as Gleanery exported it") from error
+            raise Rejected(_("its `original` or `extra` is not as Gleanery exported it")) from error

@@ -4,11 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from django.conf import settings
+from django.core.files import File
 from django.utils import timezone
 from tqdm import tqdm
 
 from records.errors import UserError
 from records.kinds import Kind
+from records.models.upload import Upload
 from records.tables.columns import is_own_export, target_names
 from records.tables.importing import Unclear, import_batches, read_batches
 from records.tables.report import describe_columns, suggest_map
@@ -23,10 +25,9 @@ def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Sum
     passed_over: list[str] = []
 
     def show(table: Table) -> None:
-        where = f"{path.name}, sheet {table.plan.sheet}" if table.plan.sheet else path.name
-        report(f"{where}:\n{describe_columns(table.plan)}")
+        report(_describe(path, table))
         if table.doubt:
-            passed_over.append(f"{where} was not imported. {table.doubt}")
+            passed_over.append(f"{_where(path, table)} was not imported. {table.doubt}")
         if is_own_export([column.header for column in table.plan.columns]):
             report("This is Gleanery's own export, so edits made in it do not change records that are stored already.")
 
@@ -39,14 +40,9 @@ def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Sum
                 rejects.add(done.rejects)
                 bar.set_description_str(f"{summary['read']:,} rows", refresh=False)
                 bar.update(done.progress - bar.n)
-    except Unclear as error:
-        raise UserError(
-            f"{path}: {error} Say what they hold, as in: {suggest_map(error.plan)}\n"
-            f"The fields are: {', '.join(target_names(kind))}."
-        ) from error
     except UserError as error:
         kept = f" The {summary['read']:,} rows before that were imported." if summary["read"] else ""
-        raise UserError(f"{path}: {error}{kept}") from error
+        raise UserError(f"{_explain(path, error)}{kept}") from error
     finally:
         if rejects.count:
             report(f"The rejected rows and their reasons are in {rejects.path}")
@@ -55,6 +51,34 @@ def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Sum
     if summary["read"] == summary["rejected"] > 0:
         raise UserError(f"{path}: Every row was rejected.")
     return summary
+
+
+def queue_file(kind: Kind, path: Path, options: Options, report: Report) -> None:
+    """Hand the file to the workers, once its beginning has shown that they will understand it."""
+    try:
+        with path.open("rb") as file:
+            next(read_batches(kind, file, path.name, options, lambda table: report(_describe(path, table))), None)
+    except UserError as error:
+        raise UserError(_explain(path, error)) from error
+    with path.open("rb") as file:
+        upload = Upload(kind=kind.name, name=path.name, file=File(file), state=Upload.State.SPLITTING, **vars(options))
+        upload.save()
+    report(f"Queued {path.name}. Its progress is at {settings.SITE_URL}/admin/records/upload/{upload.id}/change/")
+
+
+def _describe(path: Path, table: Table) -> str:
+    return f"{_where(path, table)}:\n{describe_columns(table.plan)}"
+
+
+def _where(path: Path, table: Table) -> str:
+    return f"{path.name}, sheet {table.plan.sheet}" if table.plan.sheet else path.name
+
+
+def _explain(path: Path, error: UserError) -> str:
+    if not isinstance(error, Unclear):
+        return f"{path}: {error}"
+    fields = ", ".join(target_names(error.plan.kind))
+    return f"{path}: {error} Say what the columns hold, as in: {suggest_map(error.plan)}\nThe fields are: {fields}."
 
 
 class _Rejects:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator
 from typing import IO
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from records.drafts import Draft
 from records.errors import UserError
+from records.folding import decisions
 from records.kinds import Kind
-from records.lifecycle import set_closed
 from records.masking import MARK, mask
 from records.parallel import parallel_map
 from records.store import store
@@ -37,7 +38,7 @@ def read_batches(
             any_clear = True
             yield from table.batches()
     if not any_clear:
-        raise unclear or UserError("It is empty.")
+        raise unclear or UserError(_("It is empty."))
 
 
 def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
@@ -54,9 +55,17 @@ def save(converted: Converted) -> None:
         drafts = _not_yet_stored(converted) if converted.origins else converted.drafts
         stored = store(kind, drafts)
         for key, origin in converted.origins.items():
-            if origin.closed_at and key in stored.ids:
-                set_closed(kind, [stored.ids[key]], origin.closed_at)
+            if origin.pinned_to is not None and key in stored.ids and kind.sameness:
+                _pin(kind, stored.ids[key], origin.pinned_to)
     converted.summary.counts |= {"new": stored.new, "updated": stored.updated, "folded": stored.folded}
+
+
+def _pin(kind: Kind, id_: int, companion_key: int) -> None:
+    """Repeat the split or join that an admin had made before the export."""
+    records = kind.model.objects
+    decisions.split(kind, [id_])
+    decisions.join(kind, [id_, *records.filter(key=companion_key).values_list("id", flat=True)])
+    records.filter(id=id_).update(pinned=True)
 
 
 def _not_yet_stored(converted: Converted) -> list[Draft]:

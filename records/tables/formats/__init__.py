@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 from records.tables.formats.delimited import read_delimited
 from records.tables.formats.objects import read_json
@@ -26,12 +28,12 @@ def read_sheets(file: IO[bytes], name: str, is_known: Callable[[str], bool]) -> 
     elif start.startswith(b"PAR1"):
         yield read_parquet(file)
     elif start.startswith(_PACKED):
-        raise UserError("It is a compressed archive. Unpack it, and import what it holds.")
+        raise UserError(_("It is a compressed archive. Unpack it, and import what it holds."))
     else:
         text, head = open_text(file)
         lead = head.lstrip()[:200].lower()
         if lead.startswith(("<!doctype", "<html", "<?xml", "<table", "<meta")):
-            raise UserError("It is a web page or XML. If a spreadsheet opens it, save it from there as XLSX or CSV.")
+            raise UserError(_("It is a web page or XML. If a spreadsheet opens it, save it there as XLSX or CSV."))
         is_json = PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson")
         if "".join(lead.split()).startswith(('{"', '[{"')) or (is_json and lead.startswith(("{", "[", "/", "#"))):
             yield read_json(text, head, is_known)

@@ -7,9 +7,11 @@ from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
-from records.tables.formats.sheet import CELL_TOO_LONG, MAX_CELL_LENGTH, MAX_ROW_LENGTH, Line, Sheet
-from records.tables.formats.text import NOT_TEXT, UNDECODABLE, printable, progress_of
+from records.tables.formats.sheet import MAX_CELL_LENGTH, MAX_ROW_LENGTH, Line, Sheet, too_long
+from records.tables.formats.text import UNDECODABLE, not_text, printable, progress_of
 
 _DELIMITERS = ",\t;|\x01"
 _DECLARED = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
@@ -66,7 +68,9 @@ class _Source:
     def keep_first_line(self) -> None:
         self.reread += self.length - len(self.held[0])
         if self.reread > _MAX_REREAD:
-            raise UserError(f"Too many of its quotation marks are never closed, up to line {self.number}.")
+            raise UserError(
+                _("Too many quotation marks are never closed, up to line %(line)s.") % {"line": self.number}
+            )
         self.again.extendleft(reversed(self.held[1:]))
         del self.held[1:]
 
@@ -85,10 +89,10 @@ def _lines(source: _Source, delimiter: str, width: int) -> Iterator[Line]:
         except StopIteration:
             return
         except csv.Error as error:
-            cells, fault = _mend(source, delimiter, width, too_long="limit" in str(error))
+            cells, fault = _mend(source, delimiter, width, is_long="limit" in str(error))
             rows = reader()
         if not fault and UNDECODABLE in "".join(source.held):
-            fault = NOT_TEXT
+            fault = not_text()
         yield Line(source.number, [printable("".join(source.held))] if fault else cells, fault)
 
 
@@ -96,17 +100,17 @@ def _swallows_rows(lines: list[str], delimiter: str, width: int) -> bool:
     return all(line.count(delimiter) >= width - 1 for line in lines[:2])
 
 
-def _mend(source: _Source, delimiter: str, width: int, *, too_long: bool) -> tuple[list[str], str]:
+def _mend(source: _Source, delimiter: str, width: int, *, is_long: bool) -> tuple[list[str], str]:
     """Many scripts join cells with no thought for quotes, which are then just part of the text."""
     first = source.held[0].rstrip("\r\n")
-    if len(first) > MAX_CELL_LENGTH:
-        source.keep_first_line()
-        return [], CELL_TOO_LONG
+    # A long cell of many lines must not come back as rows.
+    if len(first) > MAX_CELL_LENGTH or (is_long and not _swallows_rows(source.held, delimiter, width)):
+        return [], too_long()
     if len(source.held) == 1 and first.count('"') % 2 == 0:
         padded = next(csv.reader([re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', first)], delimiter=delimiter))
         if len(padded) == width != first.count(delimiter) + 1 or re.search(f'" +({re.escape(delimiter)}|$)', first):
             return padded, ""
     source.keep_first_line()
-    if len(cells := first.split(delimiter)) == width and not too_long:
+    if len(cells := first.split(delimiter)) == width:
         return cells, ""
-    return [], f"a quotation mark is not closed{f', or {CELL_TOO_LONG}' if too_long else ''}"
+    return [], _("a quotation mark is not closed")

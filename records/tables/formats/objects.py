@@ -7,10 +7,11 @@ from itertools import islice
 from typing import Any
 
 import orjson
+from django.utils.translation import gettext as _
 
 from records.errors import UserError
-from records.tables.formats.sheet import MAX_ROW_LENGTH, Line, Sheet, as_cell, check_width, flatten, size_of
-from records.tables.formats.text import NOT_TEXT, UNDECODABLE, printable, progress_of
+from records.tables.formats.sheet import MAX_ROW_LENGTH, Line, Sheet, as_cell, check_width, flatten, size_of, too_long
+from records.tables.formats.text import UNDECODABLE, not_text, printable, progress_of
 
 # A document up to this size is parsed whole, which forgives more than the streaming parser does.
 WHOLE_BYTES = 16 * 1024**2
@@ -26,7 +27,7 @@ def read_json(text: io.TextIOWrapper, head: str, is_known: Known) -> Sheet:
 
     # A key may first appear in the last object, so the columns take a pass of their own.
     names: dict[str, None] = {}
-    for _, item, _ in items():
+    for _number, item, _fault in items():
         if isinstance(item, dict):
             names.update(dict.fromkeys(flatten(item)))
             check_width(len(names))
@@ -41,7 +42,7 @@ def read_json(text: io.TextIOWrapper, head: str, is_known: Known) -> Sheet:
             elif isinstance(item, list) and not names:
                 yield Line(number, [as_cell(value) for value in item])
             elif item is not None:
-                yield Line(number, [as_cell(item)], "it is not a JSON object")
+                yield Line(number, [as_cell(item)], _("it is not a JSON object"))
 
     return Sheet(lines(), progress_of(text), header=list(names) or None)
 
@@ -85,14 +86,14 @@ def _by_line(text: io.TextIOWrapper, is_known: Known) -> Iterator[Item]:
         if len(line) == MAX_ROW_LENGTH:
             while len(text.readline(MAX_ROW_LENGTH)) == MAX_ROW_LENGTH:
                 pass
-            yield number, line, f"it is longer than the limit of {MAX_ROW_LENGTH:,} characters"
+            yield number, line, too_long()
         elif UNDECODABLE in line:
-            yield number, line, NOT_TEXT
+            yield number, line, not_text()
         else:
             try:
                 values = _parse_line(line)
             except ValueError:
-                yield number, line, "it is not valid JSON"
+                yield number, line, _("it is not valid JSON")
                 continue
             for value in values:
                 if path is None and (found := _locate(value, is_known))[0]:
@@ -129,13 +130,13 @@ def _stream(text: io.TextIOWrapper, is_known: Known) -> Iterator[Any]:
         for event, value in islice(ijson.basic_parse(_Utf8(text), **options), 5000):
             start.event(event, value)
             if len(start.containers) > 100:
-                raise UserError("Its JSON is nested more than 100 deep.")
+                raise UserError(_("Its JSON is nested more than 100 deep."))
         path = _locate(start.value, is_known)[1]
         in_list = isinstance(_descend(start.value, path), list)
         yield from ijson.items(_Utf8(text), ".".join([*path, "item"] if in_list else path), **options)
     except ijson.JSONError as error:
         problem = " ".join(str(error).replace("(right here) ------^", "").split())[:200]
-        raise UserError(f"It is not valid JSON: {problem}") from error
+        raise UserError(_("It is not valid JSON: %(problem)s") % {"problem": problem}) from error
 
 
 def _locate(value: Any, is_known: Known, path: tuple[str, ...] = ()) -> tuple[int, tuple[str, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from importlib.util import find_spec
 from typing import IO, Any
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 from records.tables.formats.sheet import Line, Sheet, as_cell, check_width
 
@@ -14,7 +16,7 @@ def has_parquet() -> bool:
 
 def require_parquet() -> None:
     if not has_parquet():
-        raise UserError("Parquet needs an optional package. Install it with: pip install 'gleanery[parquet]'")
+        raise UserError(_("Parquet needs an optional package. Install it with: pip install 'gleanery[parquet]'"))
 
 
 def read_parquet(file: IO[bytes]) -> Sheet:
@@ -36,12 +38,12 @@ def read_parquet(file: IO[bytes]) -> Sheet:
                     number += 1
                     yield Line(number, [as_cell(value) for value in values])
         except (pa.ArrowException, OSError, ValueError) as error:
-            raise UserError(f"It is damaged after row {number}: {error}") from error
+            raise UserError(_("It cannot be read as Parquet: %(problem)s") % {"problem": error}) from error
 
     try:
         source = ParquetFile(file, buffer_size=1024**2, pre_buffer=False)
     except (pa.ArrowException, OSError) as error:
-        raise UserError(f"It cannot be read as Parquet: {error}") from error
+        raise UserError(_("It cannot be read as Parquet: %(problem)s") % {"problem": error}) from error
     header = spread(source.schema_arrow.empty_table()).column_names
     check_width(len(header))
     return Sheet(lines(), lambda number: number / max(source.metadata.num_rows, 1), header=header)

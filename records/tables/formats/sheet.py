@@ -7,6 +7,7 @@ from datetime import date, time
 from typing import IO, Any, NamedTuple
 
 import orjson
+from django.utils.translation import gettext as _
 
 from records.errors import UserError
 
@@ -14,7 +15,6 @@ MAX_FILE_BYTES = 10 * 1024**3
 MAX_CELL_LENGTH = 1_000_000
 MAX_ROW_LENGTH = 4 * MAX_CELL_LENGTH
 MAX_COLUMNS = 1000
-CELL_TOO_LONG = f"a cell is longer than the limit of {MAX_CELL_LENGTH:,} characters"
 
 
 class Line(NamedTuple):
@@ -35,6 +35,13 @@ class Sheet:
     header: list[str] | None = None
 
 
+def too_long() -> str:
+    return _("it is over the limit of %(cell)s characters a cell, or %(row)s a row") % {
+        "cell": f"{MAX_CELL_LENGTH:,}",
+        "row": f"{MAX_ROW_LENGTH:,}",
+    }
+
+
 def size_of(file: IO[bytes]) -> int:
     position, size = file.tell(), file.seek(0, io.SEEK_END)
     file.seek(position)
@@ -43,12 +50,12 @@ def size_of(file: IO[bytes]) -> int:
 
 def check_size(size: int) -> None:
     if size > MAX_FILE_BYTES:
-        raise UserError(f"It is larger than the limit of {MAX_FILE_BYTES // 1024**3} GB. Split it into several files.")
+        raise UserError(_("It is over the limit of %(size)s GB. Split it.") % {"size": MAX_FILE_BYTES // 1024**3})
 
 
 def check_width(width: int) -> None:
     if width > MAX_COLUMNS:
-        raise UserError(f"It has more than the limit of {MAX_COLUMNS:,} columns.")
+        raise UserError(_("It is over the limit of %(count)s columns.") % {"count": MAX_COLUMNS})
 
 
 def as_cell(value: Any) -> str:

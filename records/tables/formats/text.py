@@ -5,13 +5,14 @@ import io
 from collections.abc import Callable
 from typing import IO
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 from records.tables.formats.sheet import size_of
 
 HEAD_BYTES = 2 * 1024**2
 # Stands for bytes that cannot be decoded. No real text holds it, unlike U+FFFD.
 UNDECODABLE = "\udc80"
-NOT_TEXT = "it holds bytes that are not text in the file's encoding"
 codecs.register_error("gleanery.mark", lambda error: (UNDECODABLE, getattr(error, "end", 0)))
 
 
@@ -29,9 +30,9 @@ def open_text(file: IO[bytes]) -> tuple[io.TextIOWrapper, str]:
     encoding = found.encoding if found else "utf_8"
     head = data.decode(encoding, "gleanery.mark").lstrip("\ufeff")
     if head.count(UNDECODABLE) + head.count("\0") > 10 + len(head) // 50:
-        raise UserError("It is not text in UTF-8, GB18030 or UTF-16. Save it again as XLSX, or as CSV in UTF-8.")
+        raise UserError(_("It is not text in UTF-8, GB18030 or UTF-16. Save it again as XLSX, or as CSV in UTF-8."))
     if not head.strip():
-        raise UserError("It is empty.")
+        raise UserError(_("It is empty."))
     encoding = "utf_8_sig" if encoding == "utf_8" else encoding
     return io.TextIOWrapper(file, encoding, "gleanery.mark", newline=""), head
 
@@ -39,6 +40,10 @@ def open_text(file: IO[bytes]) -> tuple[io.TextIOWrapper, str]:
 def progress_of(text: io.TextIOWrapper) -> Callable[[int], float]:
     size = size_of(text.buffer)
     return lambda number: text.buffer.tell() / size
+
+
+def not_text() -> str:
+    return _("it holds bytes that are not text in the file's encoding")
 
 
 def printable(text: str) -> str:

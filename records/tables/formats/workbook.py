@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import IO, TYPE_CHECKING
 
+from django.utils.translation import gettext as _
+
 from records.errors import UserError
 from records.tables.formats.sheet import Line, Sheet, as_cell, check_width, size_of
 
@@ -22,7 +24,8 @@ def read_workbook(file: IO[bytes]) -> Iterator[Sheet]:
     try:
         unpacked, is_open_document = _inspect(file)
         if unpacked > MAX_UNPACKED_BYTES:
-            raise UserError(f"Unpacked, it is over the limit of {MAX_UNPACKED_BYTES // 1024**3} GB. Save it as CSV.")
+            problem = _("Unpacked, it is over the limit of %(size)s GB. Save it as CSV.")
+            raise UserError(problem % {"size": MAX_UNPACKED_BYTES // 1024**3})
         with CalamineWorkbook.from_filelike(file) as book:
             for about in book.sheets_metadata:
                 if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
@@ -30,9 +33,10 @@ def read_workbook(file: IO[bytes]) -> Iterator[Sheet]:
                     if sheet.end:
                         yield _as_sheet(sheet, sheet.end[0] + 1, [] if is_open_document else sheet.merged_cell_ranges)
     except PasswordError as error:
-        raise UserError("It is protected by a password. Save a copy without one.") from error
+        raise UserError(_("It is protected by a password. Save a copy without one.")) from error
     except (CalamineError, zipfile.BadZipFile) as error:
-        raise UserError(f"It cannot be read as a workbook ({error}). If it is an archive, unpack it.") from error
+        problem = _("It cannot be read as a workbook (%(problem)s). If it is an archive, unpack it.")
+        raise UserError(problem % {"problem": error}) from error
 
 
 def _inspect(file: IO[bytes]) -> tuple[int, bool]:
@@ -50,7 +54,7 @@ def _as_sheet(sheet: "CalamineSheet", height: int, merged: list[tuple[tuple[int,
     left = sheet.start[1] if sheet.start else 0
     # A cell that is merged downwards, such as the company of several jobs, belongs to each of its rows.
     starts = defaultdict(list)
-    for (top, column), (bottom, _) in merged:
+    for (top, column), (bottom, _right) in merged:
         if bottom > top and 0 <= column - left < sheet.width:
             starts[top].append((column - left, bottom))
 
