@@ -18,7 +18,20 @@ from records.tables.summary import Reject, Summary, rejects_csv
 from records.tables.table import Options, Table
 
 Report = Callable[[str], None]
+_ENDINGS = (".csv", ".tsv", ".xls", ".xlsx", ".xlsm", ".ods", ".jsonl", ".ndjson", ".parquet")
 _REJECTS_SHOWN = 3
+
+
+def find_tables(path: Path, *, beside_pages: bool) -> list[Path]:
+    """Among saved pages, JSON and text files belong to the pages. Hidden files and Excel's locks are left out."""
+    if not path.is_dir():
+        return [] if beside_pages else [path]
+    endings = _ENDINGS if beside_pages else (*_ENDINGS, ".json", ".txt")
+    files = (file for file in path.rglob("*") if file.suffix.lower() in endings and file.is_file())
+    found = sorted(file for file in files if not file.name.startswith((".", "~$")))
+    if not (found or beside_pages):
+        raise UserError(f"There are no tables or saved pages in {path}.")
+    return found
 
 
 def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Summary:
@@ -40,7 +53,7 @@ def import_file(kind: Kind, path: Path, options: Options, report: Report) -> Sum
                 rejects.add(done.rejects)
                 bar.set_description_str(f"{summary['read']:,} rows", refresh=False)
                 bar.update(done.progress - bar.n)
-    except UserError as error:
+    except (UserError, PermissionError) as error:
         kept = f" The {summary['read']:,} rows before that were imported." if summary["read"] else ""
         raise UserError(f"{_explain(path, error)}{kept}") from error
     finally:
@@ -74,7 +87,7 @@ def _where(path: Path, table: Table) -> str:
     return f"{path.name}, sheet {table.plan.sheet}" if table.plan.sheet else path.name
 
 
-def _explain(path: Path, error: UserError) -> str:
+def _explain(path: Path, error: Exception) -> str:
     if not isinstance(error, Unclear):
         return f"{path}: {error}"
     fields = ", ".join(target_names(error.plan.kind))

@@ -48,7 +48,7 @@ class Summary:
 
     def describe(self, kind: Kind) -> list[str]:
         numbers = {name: self[name] for name in ("read", "new", "updated", "folded", "rejected")}
-        numbers["unchanged"] = self["read"] - self["new"] - self["updated"] - self["rejected"]
+        numbers["unchanged"] = max(0, self["read"] - self["new"] - self["updated"] - self["rejected"])
         sentence = _(
             "%(read)s read: %(new)s new (%(folded)s of them folded into others), %(updated)s updated, "
             "%(unchanged)s unchanged, %(rejected)s rejected."

@@ -11,6 +11,7 @@ from records import command, outbox
 from records.errors import UserError
 from records.kinds import Kind, all_kinds, get_kind
 from records.tables.exporting import FORMATS, stream, write_file
+from search.finding import iter_groups
 from search.selection import parameter_names, select
 
 
@@ -35,7 +36,12 @@ class Command(command.Command):
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         given = {name: values for name in _filters() if (values := options[f"filter_{name}"])}
         if what == "pages":
-            raise UserError("Pages cannot be exported yet.")
+            from crawler.saved import export_pages
+
+            if given or partitioned:
+                raise UserError("Pages are exported whole: only --output applies.")
+            self.stderr.write(f"Wrote {export_pages(output):,} pages to {output}.")
+            return
         kind = get_kind(what)
         groups = _search(kind, given) if given else None
         if partitioned:
@@ -61,8 +67,6 @@ def _filters() -> list[str]:
 
 
 def _search(kind: Kind, given: dict[str, list[str]]) -> list[int]:
-    from search.finding import iter_groups
-
     if foreign := [name for name in given if name not in parameter_names(kind)]:
         raise UserError(f"{kind.plural.capitalize()} cannot be filtered by {foreign[0]}.")
     selection = select(kind, given)

@@ -1,16 +1,20 @@
 from argparse import ArgumentParser
+from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from django.utils import timezone
+from tqdm import tqdm
 
+from crawler import proxies, saved
 from records import command, outbox
 from records.dates import read_date
+from records.decoding import decode
 from records.errors import UserError
-from records.kinds import all_kinds, get_kind
+from records.kinds import Kind, all_kinds, get_kind
 from records.tables.columns import read_choices
-from records.tables.files import import_file
+from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
 
@@ -22,28 +26,56 @@ class Command(command.Command):
         parser.add_argument("what", choices=[*(kind.plural for kind in all_kinds()), "proxies"])
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of them")
         parser.add_argument("--as-of", metavar="TIME", help='when it was collected, such as "2024-03-15 10:00"')
-        parser.add_argument("--source", metavar="NAME", help="the source of a table's records (default: its name)")
+        parser.add_argument("--source", metavar="NAME", help="the records' source (default: the file's name)")
         parser.add_argument(
             "--map", action="append", default=[], metavar="COLUMN=FIELD", help="such as 1=title,单位=company,3=skip"
         )
+        parser.add_argument("--recipe", metavar="NAME|FILE", help="what reads saved pages")
+        parser.add_argument("--queue", action="store_true", help="hand the work to the workers, and return")
 
-    def handle(self, *, what: str, paths: list[Path], **options: Any) -> None:
+    def handle(self, *, what: str, paths: list[Path], queue: bool, **options: Any) -> None:
+        if missing := next((path for path in paths if not path.exists()), None):
+            raise UserError(f"There is no file or folder {missing}.")
+        if what == "proxies":
+            added = proxies.add_proxies("\n".join(decode(path.read_bytes()) for path in paths))
+            self.stdout.write(f"New proxies: {added:,}.")
+            return
         kind, as_of = get_kind(what), _read_time(options["as_of"])
+        source = (options["source"] or "").strip()[:200] or None
+        pages = [path for path in paths if saved.holds_pages(path) or (options["recipe"] and path.is_file())]
+        tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
         total, failures = Summary(), []
-        for path in _tables(paths):
+        for path in tables:
+            modified = datetime.fromtimestamp(path.stat().st_mtime, timezone.get_default_timezone())
+            chosen = Options(source or _name(path), as_of or modified, {"": read_choices(options["map"])})
             try:
-                total.add(import_file(kind, path, _options(path, as_of, options), self.stderr.write))
+                total.add((queue_file if queue else import_file)(kind, path, chosen, self.stderr.write) or Summary())
             except UserError as error:
                 failures.append(str(error))
-        outbox.drain()
-        if total["read"] or not failures:
+        try:
+            if pages and queue:
+                count = saved.queue_pages(kind, pages, options["recipe"], as_of, source=source)
+                self.stderr.write(f"Queued {count:,} pages.")
+            elif pages:
+                total.add(self._import_pages(kind, pages, options["recipe"], as_of, source))
+        finally:
+            outbox.drain()
+        if total["read"] or not (failures or queue):
             self.stdout.write("\n".join(total.describe(kind)))
         if failures:
             raise UserError("\n".join(failures))
 
+    def _import_pages(
+        self, kind: Kind, paths: list[Path], recipe: str | None, as_of: datetime | None, source: str | None
+    ) -> Summary:
+        with tqdm(unit=" pages", disable=None, leave=False, delay=1) as bar:
+            done = saved.import_pages(kind, paths, recipe, as_of, self.stderr.write, source=source, progress=bar.update)
+        return Summary(asdict(done))
 
-def _tables(paths: list[Path]) -> list[Path]:
-    return [file for path in paths for file in (sorted(path.rglob("*")) if path.is_dir() else [path])]
+
+def _name(path: Path) -> str:
+    # A name unpacked from a GBK archive holds bytes that no database takes.
+    return path.stem.encode(errors="replace").decode()[:200]
 
 
 def _read_time(text: str | None) -> datetime | None:
@@ -52,10 +84,3 @@ def _read_time(text: str | None) -> datetime | None:
     if moment := read_date(text, timezone.localtime()):
         return timezone.localtime(moment)
     raise UserError(f'--as-of cannot be read as a time: {text!r}. Write it like "2024-03-15 10:00".')
-
-
-def _options(path: Path, as_of: datetime | None, options: dict[str, Any]) -> Options:
-    modified = datetime.fromtimestamp(path.stat().st_mtime, timezone.get_default_timezone())
-    return Options(
-        (options["source"] or path.stem).strip()[:200], as_of or modified, {"": read_choices(options["map"])}
-    )

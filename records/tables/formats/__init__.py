@@ -14,12 +14,13 @@ from records.tables.formats.sheet import Sheet, check_size, size_of
 from records.tables.formats.text import open_text
 from records.tables.formats.workbook import read_workbook
 
-ENDINGS = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".xlsm", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
 _PACKED = (b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
 def read_sheets(file: IO[bytes], name: str, is_known: Callable[[str], bool]) -> Iterator[Sheet]:
     """The content decides the format, as many an .xls is really text. `is_known` tells a header that names a field."""
+    if not file.seekable():
+        raise UserError(_("It is a pipe. Save it as a file first."))
     check_size(size_of(file))
     start = file.read(8)
     file.seek(0)

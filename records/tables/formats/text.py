@@ -7,6 +7,7 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
+from records.decoding import encoding_of
 from records.errors import UserError
 from records.tables.formats.sheet import size_of
 
@@ -18,16 +19,13 @@ codecs.register_error("gleanery.mark", lambda error: (UNDECODABLE, getattr(error
 
 def open_text(file: IO[bytes]) -> tuple[io.TextIOWrapper, str]:
     """The text, and a copy of its beginning."""
-    from charset_normalizer import from_bytes
-
     data = file.read(HEAD_BYTES)
     file.seek(0)
     if len(data) == HEAD_BYTES:
         # End on a whole character. In UTF-16 that is at an even offset.
         end = max(data.rfind(b"\n"), data.rfind(b"\r"), data.rfind(b","))
         data = data[: end + end % 2]
-    found = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best()
-    encoding = found.encoding if found else "utf_8"
+    encoding = encoding_of(data)
     head = data.decode(encoding, "gleanery.mark").lstrip("\ufeff")
     if head.count(UNDECODABLE) + head.count("\0") > 10 + len(head) // 50:
         raise UserError(_("It is not text in UTF-8, GB18030 or UTF-16. Save it again as XLSX, or as CSV in UTF-8."))
