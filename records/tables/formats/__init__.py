@@ -1,5 +1,6 @@
 """Opens a table file of any format as sheets of rows."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePath
 from typing import IO
@@ -14,6 +15,7 @@ from records.tables.formats.sheet import Sheet, check_size, size_of
 from records.tables.formats.text import open_text
 from records.tables.formats.workbook import read_workbook
 
+_JSON = re.compile(r'(?:.*\n)?[\s\[]*\{\s*"[^"]*"\s*:')
 _PACKED = (b"\x1f\x8b", b"Rar!", b"7z\xbc\xaf", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd")
 
 
@@ -36,7 +38,7 @@ def read_sheets(file: IO[bytes], name: str, is_known: Callable[[str], bool]) -> 
         if lead.startswith(("<!doctype", "<html", "<?xml", "<table", "<meta")):
             raise UserError(_("It is a web page or XML. If a spreadsheet opens it, save it there as XLSX or CSV."))
         is_json = PurePath(name).suffix.lower() in (".json", ".jsonl", ".ndjson")
-        if "".join(lead.split()).startswith(('{"', '[{"')) or (is_json and lead.startswith(("{", "[", "/", "#"))):
+        if _JSON.match(lead) or (is_json and lead.startswith(("{", "[", "/", "#", "`"))):
             yield read_json(text, head, is_known)
         else:
             yield read_delimited(text, head)
