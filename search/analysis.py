@@ -53,7 +53,7 @@ def analyse(texts: Sequence[str]) -> list[str]:
     compound = np.flatnonzero(_classify(points) == COMPOUND)
     if compound.size:
         for index in np.unique(np.searchsorted(np.flatnonzero(points == 0), compound)).tolist():
-            texts[index] = unicodedata.normalize("NFKC", texts[index])
+            texts[index] = unicodedata.normalize("NFKC", fold(texts[index]))
         points = _points(END_OF_TEXT.join(texts))
         _classify(points)
     joined = _text(_folded.take(points))
@@ -116,7 +116,7 @@ def _describe(character: str) -> tuple[int, int]:
         return ord(normal[0]), GAP
     if len(normal) > 1:
         # ™ would otherwise become part of the word before it.
-        return ord(character), GAP if character in "™℠" else COMPOUND
+        return (ord(" "), GAP) if character in "™℠" else (ord(character), COMPOUND)
     return ord(normal.lower()[0]), HAN if _is_unspaced(normal) else LETTER
 
 

@@ -72,4 +72,4 @@ def in_groups(groups: Collection[int]) -> Clause:
 
 def groups_above(watermark: int) -> Clause:
     """Groups first stored after that one."""
-    return Between("group", low=watermark + 1)
+    return Between("group", low=min(max(watermark, 0), 1 << 62) + 1)

@@ -8,16 +8,13 @@ from typing import Any
 from records import bulk
 from records.kinds import Kind
 from search.clauses import EVERYTHING, groups_above
-from search.engines import Index
+from search.engines import MOST_AT_ONCE, Index
 from search.facets import Count, count_facets, counts_in, terms
 from search.fields import CURRENCY, STATUS
 from search.filtering import MONEY, clause_of, currencies, limits_money, matches, with_currency
 from search.ordering import page_of
 from search.selection import PAGE_SIZE, Selection
 from search.sync import ask
-
-# The most that Elasticsearch gives in one answer.
-MOST_AT_ONCE = 10_000
 
 
 @dataclass

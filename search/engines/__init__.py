@@ -12,6 +12,8 @@ from search.clauses import Clause
 
 # A group's values by field, with its texts as tokens. A field with no value is left out.
 Entry = dict[str, Any]
+# The highest `limit`: Elasticsearch gives no more in one answer.
+MOST_AT_ONCE = 10_000
 
 
 class TooManyBuckets(Exception):
