@@ -22,6 +22,7 @@ _DETAILS = (
 
 class Traits(NamedTuple):
     title: str
+    code: str
     company: Company | None
     # Only where nothing else backs the title.
     posted_at: datetime | None
@@ -34,13 +35,13 @@ def describe(row: Mapping[str, Any], little_text: str | None) -> tuple[str, Trai
     place = row["city"] or plain(row["raw"].get("location", "")[:TITLE_LENGTH])
     block = f"{place}\n{_stem(company)}\n{title.role}"
     if little_text is None:
-        return block, Traits(title.words, company, None)
+        return block, Traits(title.words, title.code, company, None)
     details = [float(value) if isinstance(value, int) else value for value in map(row.__getitem__, _DETAILS)]
     if company:
-        return f"{block}\n{title.words}\n{little_text}\n{details}", Traits(title.words, company, None)
+        return f"{block}\n{title.words}\n{little_text}\n{details}", Traits(title.words, title.code, company, None)
     if title.role.count(" ") + 1 < TELLING_TITLE:
         return None
-    return f"{block}\n{little_text}\n{details}", Traits(title.words, None, row["published_at"])
+    return f"{block}\n{little_text}\n{details}", Traits(title.words, title.code, None, row["published_at"])
 
 
 def judge(one: Sketch, other: Sketch) -> Reason | None:
@@ -48,6 +49,8 @@ def judge(one: Sketch, other: Sketch) -> Reason | None:
     if mine.company != theirs.company and not _is_one_company(mine.company, theirs.company):
         return None
     if not one.fingerprint:
+        if mine.code and theirs.code and mine.code != theirs.code:
+            return None
         apart = mine.posted_at and theirs.posted_at and abs(mine.posted_at - theirs.posted_at) > CROSS_POSTING_TIME
         return None if apart else Reason.DETAILS
     shared = one.overlap(other)

@@ -42,6 +42,7 @@ _PERK_PHRASE = re.compile(
     r"(?<!\w)(?=[\u4e00-\u9fff\d]*(?:补[贴助]|津贴|福利|免费|就近|班车|面试|入职|到岗|晋升|环境|分红|期权|下午茶|地铁|年假|奖|待遇|氛围))"
     r"(?!\w*(?:[员师工官]|经理|主管|总监|助理|顾问|司机|销售|运营|实习|级|资深|薪酬))[\u4e00-\u9fff\d]{2,12}(?!\w)"
 )
+_CODE = re.compile(_CODES)
 _NOISE = re.compile("|".join((_FORUM, _URGENCY, _CODES, _PAY, _PERKS)))
 # Words that any title may have or lack. 开发 is one only after a technology: a 测试开发 is not a 测试.
 _GENERIC = re.compile(
@@ -68,6 +69,8 @@ class Title(NamedTuple):
     words: str
     # The set of those words, without generic ones. Levels are kept.
     role: str
+    # The digits of its job code, if it has one.
+    code: str
 
 
 class Company(NamedTuple):
@@ -85,7 +88,9 @@ def reduce_title(title: str, city: str | None) -> Title:
         reduced = re.sub(rf"(?:base ?|工作地点?:?)?{re.escape(city)}(?:市|地区|区域)?", " ", reduced)
     reduced = _SYNONYM.sub(lambda word: _SYNONYMS[word[0]], reduced)
     words = _TOKEN.findall(reduced) or _TOKEN.findall(text) or [text]
-    return Title(" ".join(words), " ".join(sorted(set(_TOKEN.findall(_GENERIC.sub(" ", reduced)) or words))))
+    role = sorted(set(_TOKEN.findall(_GENERIC.sub(" ", reduced)) or words))
+    code = _CODE.search(text)
+    return Title(" ".join(words), " ".join(role), "".join(filter(str.isdigit, code[0])) if code else "")
 
 
 @lru_cache(CACHE_SIZE)

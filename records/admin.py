@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.core.paginator import Paginator
@@ -68,7 +68,7 @@ class RecordAdmin(admin.ModelAdmin):
     paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
-    search_fields = ("title",)
+    search_fields: ClassVar[tuple[str, ...]] = ("title",)
     search_help_text = _("Ids, an address, or words to find among the newest 50,000 records.")
     actions = ("split", "join", "release", "close", "reopen")
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 import orjson
+from django.utils.translation import gettext as _
 
 from records.addresses import clean_url
 from records.dates import read_date
@@ -30,40 +31,29 @@ class Draft:
         return self.values["key"]
 
 
-def make_draft(kind: Kind, raw: Raw, *, source: str, as_of: datetime, extra: Mapping[str, str] | None = None) -> Draft:
-    """`raw` may hold blanks. `as_of` is when the source showed this, in the configured zone."""
-    return _make(kind, raw, source, as_of, extra, None)
-
-
-def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: datetime) -> Draft:
-    """A stored row's next draft. A date whose text is unchanged, such as 3天前, counts from when it was first seen."""
-    return _make(kind, raw, old["source"], as_of, extra, old)
-
-
-def sketch_values(kind: Kind, values: Values) -> Sketch | None:
-    """Also sets the fingerprint among the values."""
-    if not kind.sameness:
-        return None
-    values["fingerprint"] = take_fingerprint(values[kind.text_field])
-    sketch = make_sketch(kind.name, kind.sameness, values, values[kind.text_field])
-    if sketch and sketch.by_text:
-        sketch.band_keys()
-    return sketch
-
-
-def _make(
-    kind: Kind, raw: Raw, source: str, as_of: datetime, extra: Mapping[str, str] | None, old: Values | None
+def make_draft(
+    kind: Kind,
+    raw: Raw,
+    *,
+    source: str,
+    as_of: datetime,
+    extra: Mapping[str, str] | None = None,
+    first_seen: Mapping[str, str] | None = None,
 ) -> Draft:
+    """`raw` may hold blanks. `as_of` is when the source showed this, in the configured zone.
+
+    `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then.
+    """
     raw = {name: value for name in kind.fields if (value := _trim(raw.get(name), name in kind.many))}
     extra = {name: text for name, value in (extra or {}).items() if (text := _trim_text(value))}
     if "title" not in raw:
-        raise Rejected("it gives no title")
+        raise Rejected(_("it gives no title"))
     url = clean_url(str(raw["url"])) if "url" in raw else None
     if url:
         raw["url"] = url
     digest = hash64(orjson.dumps([raw, extra], option=orjson.OPT_SORT_KEYS))
     in_columns = {"title", *kind.verbatim, *(["url"] if url else [])}
-    dated, first_seen = _fix_dates(raw, as_of, old) if old else (raw, None)
+    dated, first_seen = _fix_dates(raw, as_of, first_seen) if first_seen else (raw, None)
     values = {
         "key": hash64(url) if url else digest,
         "url": url,
@@ -81,19 +71,38 @@ def _make(
     return Draft(raw, values, sketch_values(kind, values))
 
 
-def _fix_dates(raw: Raw, as_of: datetime, old: Values) -> tuple[Raw, dict[str, str] | None]:
-    """Spell out the unchanged dates that would read differently now, and say when each was first seen."""
-    dated, first_seen = dict(raw), {}
-    for name, value in raw.items():
-        if name.endswith("_at") and value == old["raw"].get(name):
-            noted = (old["first_seen"] or {}).get(name)
-            seen = (datetime.fromisoformat(noted) if noted else old["as_of"]).astimezone(as_of.tzinfo)
-            texts = [value] if isinstance(value, str) else value
-            then, now = ([read_date(text, time, end=name == END_DATE) for text in texts] for time in (seen, as_of))
-            if then != now:
-                spelled = [moment.isoformat() if moment else "" for moment in then]
-                dated[name], first_seen[name] = spelled[0] if isinstance(value, str) else spelled, seen.isoformat()
-    return dated, first_seen or None
+def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: datetime) -> Draft:
+    """A stored row's next draft. A date whose text is unchanged, such as 3天前, counts from when it was first seen."""
+    first_seen = {
+        name: (old["first_seen"] or {}).get(name) or old["as_of"].isoformat()
+        for name, value in old["raw"].items()
+        if name.endswith("_at") and raw.get(name) == value
+    }
+    return make_draft(kind, raw, source=old["source"], as_of=as_of, extra=extra, first_seen=first_seen)
+
+
+def sketch_values(kind: Kind, values: Values) -> Sketch | None:
+    """Also sets the fingerprint among the values."""
+    if not kind.sameness:
+        return None
+    values["fingerprint"] = take_fingerprint(values[kind.text_field])
+    sketch = make_sketch(kind.name, kind.sameness, values, values[kind.text_field])
+    if sketch and sketch.by_text:
+        sketch.band_keys()
+    return sketch
+
+
+def _fix_dates(raw: Raw, as_of: datetime, first_seen: Mapping[str, str]) -> tuple[Raw, dict[str, str] | None]:
+    """Spell out the dates that would read differently now, and keep the times of only those."""
+    dated, needed = dict(raw), {}
+    for name in first_seen.keys() & raw.keys():
+        value, seen = raw[name], datetime.fromisoformat(first_seen[name]).astimezone(as_of.tzinfo)
+        texts = [value] if isinstance(value, str) else value
+        then, now = ([read_date(text, time, end=name == END_DATE) for text in texts] for time in (seen, as_of))
+        if then != now:
+            spelled = [moment.isoformat() if moment else "" for moment in then]
+            dated[name], needed[name] = spelled[0] if isinstance(value, str) else spelled, seen.isoformat()
+    return dated, needed or None
 
 
 def raw_of(kind: Kind, row: Mapping[str, Any]) -> Raw:

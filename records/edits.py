@@ -59,7 +59,7 @@ def saving(record: Record) -> Iterator[None]:
         before = read_rows(kind, [record.id]) if old else []
         yield
         row = stored.get(id=record.id)
-        row["closed_at"] = closing_time(row, now)
+        row["closed_at"] = row["closed_at"] or closing_time(row, now)
         if not old or any(row[name] != old[name] for name in ("title", kind.text_field)):
             row["fingerprint"] = kind.sameness and take_fingerprint(row[kind.text_field])
             kind.model.derive([row])

@@ -40,8 +40,6 @@ def close_expired(kind: Kind) -> int:
 
 def closing_time(values: Mapping[str, Any], now: datetime, old: Mapping[str, Any] | None = None) -> datetime | None:
     """The `closed_at` to store with these values. What its end date closed, a later end date reopens."""
-    if stated := values.get("closed_at"):
-        return stated
     if old and old["closed_at"] and old["closed_at"] != old.get(END_DATE):
         return old["closed_at"]
     end = values.get(END_DATE)

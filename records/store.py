@@ -95,6 +95,4 @@ def _apply(kind: Kind, old: Values, draft: Draft, replace: bool) -> Draft:
     raw, extra = draft.raw, draft.values["extra"]
     if not replace:
         raw, extra = raw_of(kind, old) | raw, old["extra"] | extra
-    merged = redraft(kind, old, raw, extra, draft.values["as_of"])
-    merged.values["closed_at"] = draft.values.get("closed_at")
-    return merged
+    return redraft(kind, old, raw, extra, draft.values["as_of"])

@@ -63,6 +63,7 @@ def test_a_repost_is_folded(one, other):
         ({"description": "负责门店的日常收银。"}, {"description": "维护仓库里的叉车。"}),
         (NO_TEXT, {"title": "会计"}),
         (NO_TEXT, {"salary": "15-20K"}),
+        (NO_TEXT | {"title": "会计(J10021)"}, {"title": "会计(J10022)"}),
         (NO_TEXT, {"experience": "3-5年"}),
         (NO_TEXT, {"location": "杭州-滨江区"}),
         (NO_TEXT | {"company": ""}, {}),
