@@ -1,4 +1,4 @@
-"""Celery's beat and worker inside `serve`, when there is no broker. A new process imports this before Django is set up."""
+"""Celery's beat and worker for `serve` with no broker. A new process imports this before Django is set up."""
 
 import multiprocessing
 import os

@@ -53,6 +53,11 @@ def keep(
     return ids
 
 
+def copy_of(kind: str, record: int) -> Copy | None:
+    pages = Page.objects.filter(site__in=Site.objects.filter(kind=kind), record=record)
+    return Copy.objects.filter(id__in=pages.values("copy")).last()
+
+
 def reply_of(copy: Copy) -> Reply:
     body = zstandard.decompress(bytes(copy.body))
     return Reply(copy.url, 200, {"Content-Type": copy.content_type}, body, encoding=copy.encoding)

@@ -24,7 +24,7 @@ BENCH_TIME = timedelta(minutes=5)
 MAX_BYTES = 2**20
 _SCHEME = r"(?:(?P<scheme>https?|socks5)h?://)?"
 _ADDRESS = r"(?P<host>[\w.-]{1,255}|\[[\da-f:]{2,45}\]):(?P<port>\d{1,5})"
-_ACCOUNT = r"(?P<username>[^:/]{1,255}):(?P<password>.{0,255})"
+_ACCOUNT = r"(?P<username>[^:/]{1,255}):(?!//)(?P<password>.{0,255})"
 # The second is how many sellers write their lists.
 _LINES = [
     re.compile(form, re.IGNORECASE)

@@ -7,8 +7,8 @@ from datetime import timedelta
 from celery import shared_task
 from django.conf import settings
 
-from crawler import health, proxies, pruning, schedule
-from crawler.models import Run
+from crawler import health, proxies, pruning, queued, schedule
+from crawler.models import QueuedPages, Run
 from crawler.workers import leases, processes
 from crawler.workers.worker import Worker
 from records.periodic import periodic
@@ -24,11 +24,14 @@ def tick() -> None:
     leases.free_abandoned()
     for _ in Run.objects.filter(ended_at=None, has_room=True).values("id")[:4]:
         crawl.apply_async(expires=5)
+    # Threads of one process would only take turns.
+    for _ in QueuedPages.objects.exclude(batch=None).values("id")[: 4 if settings.HAS_BROKER else 1]:
+        read_saved_pages.apply_async(expires=5)
 
 
 @shared_task
 def crawl() -> None:
-    if settings.CELERY_BROKER_URL != "memory://":
+    if settings.HAS_BROKER:
         ends = time.monotonic() + TURN_SECONDS
         Worker().work(lambda is_idle: is_idle or time.monotonic() > ends)
     elif _crawling_here.acquire(blocking=False):
@@ -37,6 +40,14 @@ def crawl() -> None:
             processes.start_worker(None, leads=True).join()
         finally:
             _crawling_here.release()
+
+
+@shared_task
+def read_saved_pages() -> None:
+    # The tick sends another within a second, so a short turn loses nothing, and leaves the database free between.
+    ends = time.monotonic() + (5 if settings.HAS_BROKER else 0.5)
+    while queued.read_next() and time.monotonic() < ends:
+        pass
 
 
 @periodic(timedelta(seconds=30))

@@ -35,8 +35,9 @@ FIRMS = [
 PERKS = "五险一金 年终奖 弹性工作 带薪年假 餐补 定期体检 导师制 落户指标".split()
 # Each with its agency, and the days that this usually takes to answer.
 TOPICS = {
-    "增设公交站点": ("示例市交通局", 4), "地铁末班车时间": ("示例市交通局", 4), "公积金异地提取": ("示例市公积金中心", 2),
-    "老旧小区加装电梯": ("示例市住建局", 12), "夜间施工噪声": ("示例市生态环境局", 7), "幼儿园入园登记": ("示例市教育局", 9),
+    "增设公交站点": ("示例市交通局", 4), "地铁末班车时间": ("示例市交通局", 4),
+    "公积金异地提取": ("示例市公积金中心", 2), "老旧小区加装电梯": ("示例市住建局", 12),
+    "夜间施工噪声": ("示例市生态环境局", 7), "幼儿园入园登记": ("示例市教育局", 9),
 }  # fmt: skip
 PLACES = "河西路 文华街 望湖社区 东站片区 科技园 梧桐里".split()
 
@@ -58,10 +59,10 @@ def postings(rng: Random, today: date, count: int) -> list[Item]:
             rng.choice(["善于沟通，乐于分享。", "做事细致，能独立推进工作。", "欢迎应届毕业生，入职后有导师带教。"]),
         ]
         made.append({
-            "title": f"{level}{role}（{field}）", "company": rng.choice(FIRMS), "experience": experience, "lines": lines,
+            "title": f"{level}{role}（{field}）", "company": rng.choice(FIRMS), "experience": experience,
             "salary": salary if number % 11 != 5 else "面议", "location": f"{city}-{rng.choice(districts.split())}",
             "education": rng.choice(["大专", "本科", "本科", "本科", "硕士"]), "tags": rng.sample(PERKS, 3),
-            "date": today - timedelta(days=number * 45 // count), "heat": rng.randrange(3, 400),
+            "date": today - timedelta(days=number * 45 // count), "heat": rng.randrange(3, 400), "lines": lines,
         })  # fmt: skip
     return made
 
@@ -74,7 +75,7 @@ def letters(rng: Random, today: date, count: int) -> list[Item]:
         replied = sent + timedelta(days=round(rng.uniform(0.3, 2) * days))
         made.append({
             "title": f"关于{place}{topic}的{category}", "category": category, "date": sent, "agency": agency,
-            "question": f"我在{place}住了{rng.randrange(2, 20)}年，邻居们都很关心{topic}的事。请问目前有什么安排，何时能有结果？",
+            "question": f"我在{place}住了{rng.randrange(2, 20)}年，邻居们都很关心{topic}的事。何时能有结果？",
             "replied": replied if replied <= today else None,
             "reply": f"您好，来信收悉。关于{place}{topic}的问题，我们已到现场了解情况，将在研究后公布办理方案。",
         })  # fmt: skip
@@ -86,8 +87,8 @@ def articles(rng: Random, today: date, count: int) -> list[Item]:
     for number, field in enumerate((FIELDS * count)[:count]):
         city = list(CITIES)[(number + number // len(FIELDS)) % len(CITIES)]
         lines = [
-            f"{city}{field}行业专场招聘会日前举行，{rng.randrange(30, 200)}家企业到场，提供岗位{rng.randrange(500, 4000)}个。",
-            f"据主办方介绍，{'、'.join(rng.sample(list(ROLES), 3))}最为紧缺，不少企业把{rng.choice(PERKS)}写进了招聘简章。",
+            f"{city}{field}行业招聘会举行，{rng.randrange(30, 200)}家企业提供岗位{rng.randrange(500, 4000)}个。",
+            f"{'、'.join(rng.sample(list(ROLES), 3))}最为紧缺，企业纷纷把{rng.choice(PERKS)}写进了招聘简章。",
             f"下一场活动将面向{rng.choice(FIELDS)}行业，毕业生可提前{rng.randrange(3, 15)}天在线报名。",
         ]
         made.append(

@@ -1,3 +1,3 @@
-from crawler.admin import proxies, runs, sites
+from crawler.admin import proxies, queued, runs, sites
 
-__all__ = ["proxies", "runs", "sites"]
+__all__ = ["proxies", "queued", "runs", "sites"]

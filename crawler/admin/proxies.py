@@ -2,7 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import QuerySet, URLField
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
@@ -19,8 +19,6 @@ from records.errors import UserError
 
 class ProxyForm(forms.ModelForm):
     class Meta:
-        model = Proxy
-        fields = ["scheme", "host", "port", "username", "password", "enabled", "check_url"]
         widgets = {"password": forms.PasswordInput({"autocomplete": "new-password"}, render_value=True)}
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -45,7 +43,7 @@ class PasteForm(forms.Form):
         widget=ListInput({"class": "recipe-input", "rows": 10}),
     )
     file = forms.FileField(label=_("Or a file"), required=False)
-    check_url = Proxy._meta.get_field("check_url").formfield()
+    check_url = Proxy._meta.get_field("check_url").formfield(assume_scheme="https")
 
 
 @admin.register(Proxy)
@@ -54,6 +52,7 @@ class ProxyAdmin(CrawlerAdmin):
     list_display = ["__str__", "username", "state", "requests", "success_rate", "latency"]
     list_filter = ["enabled", "scheme"]
     search_fields = ["host"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
     actions = ["bring_back"]
 
     def get_urls(self) -> list[URLPattern]:

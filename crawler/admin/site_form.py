@@ -74,7 +74,8 @@ class SiteForm(forms.ModelForm):
     max_depth = _number(_("Depth budget"), _("How many list pages a run follows in a row."), 5_000)
     hosts = LinesInput(_("Further hosts"), _("One a line: hosts that links, redirects and scripts may also reach."))
     proxy = _flag(_("Use the proxies"), _("Every request goes through the pool, or not at all."))
-    render = _flag(_("Use a browser"), _("For pages that a script draws. It needs Chromium."))
+    # Django takes declared fields off the class, so this does not hide Form.render.
+    render = _flag(_("Use a browser"), _("For pages that a script draws."))  # type: ignore[assignment]
     encoding = RecipeInput(_("Encoding"), _("Only for a site that declares the wrong one, such as gb18030."))
     user_agent = RecipeInput(_("User agent"), _("Gleanery's own name is always added to it."))
     headers = TableInput(_("Headers"), _("One a line, such as Referer = https://example.com/. Tokens are hidden."))
@@ -140,8 +141,8 @@ class SiteForm(forms.ModelForm):
             compile_recipe(self.recipe)
         except RecipeError as error:
             parts = error.key.split(".")
-            name = next((each for each in ("__".join(parts[:2]), parts[0]) if each in self.fields), None)
-            self.add_error(name, error.problem if name == "__".join(parts) else str(error))
+            at = next((each for each in ("__".join(parts[:2]), parts[0]) if each in self.fields), None)
+            self.add_error(at, error.problem if at == "__".join(parts) else str(error))
         return self.cleaned_data
 
 

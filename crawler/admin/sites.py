@@ -18,9 +18,9 @@ from django.views.decorators.http import require_POST
 
 from crawler.admin.parts import CrawlerAdmin
 from crawler.admin.site_form import FIELDSETS, SiteForm
-from crawler.archive import reply_of
+from crawler.archive import copy_of, reply_of
 from crawler.extract.document import parse
-from crawler.models import Copy, Page, Run, Site
+from crawler.models import Run, Site
 from crawler.recipe import files
 from crawler.recipe.secrets import masked
 from crawler.recipe.table import RecipeError
@@ -146,9 +146,7 @@ class SiteAdmin(CrawlerAdmin):
 
     def copy_view(self, request: HttpRequest, plural: str, id: int) -> HttpResponse:
         """A record's archived page, as plain text: nothing in it can run or load."""
-        kinds = [kind.name for kind in all_kinds() if kind.plural == plural]
-        pages = Page.objects.filter(site__in=Site.objects.filter(kind__in=kinds), record=id)
-        copy = Copy.objects.filter(id__in=pages.values("copy")).last()
+        copy = copy_of(next((kind.name for kind in all_kinds() if kind.plural == plural), ""), id)
         if not copy:
             raise Http404
         reply = reply_of(copy)

@@ -39,7 +39,10 @@ class Page(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["site", "key"], name="each_address_once")]
-        indexes = [models.Index(fields=["site", "state", "is_detail", "id"], name="next_to_fetch")]
+        indexes = [
+            models.Index(fields=["site", "state", "is_detail", "id"], name="next_to_fetch"),
+            models.Index(fields=["record"], condition=models.Q(record__isnull=False), name="page_of_record"),
+        ]
 
 
 class Sighting(models.Model):

@@ -56,6 +56,11 @@ class Installation:
         with (self.folder / "export.jsonl").open(encoding="utf-8") as file:
             return [json.loads(line) for line in file]
 
+    def found(self, plural, query):
+        """How many records the index has for a query."""
+        self.run("export", plural, "--query", query, "--output", self.folder / "found.jsonl")
+        return (self.folder / "found.jsonl").read_bytes().count(b"\n")
+
     @contextlib.contextmanager
     def serving(self):
         """Run `serve` and yield its address. What it prints is in `self.log`, and its process is `self.server`."""

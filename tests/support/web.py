@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import selectors
+import socket
 import threading
 import time
 from dataclasses import dataclass, field
@@ -46,9 +48,15 @@ class Server(ThreadingHTTPServer):
 
     def __init__(self, routes):
         super().__init__(("127.0.0.1", 0), Handler)
-        self.routes, self.log = routes, []
+        self.routes, self.log, self.tls = routes, [], None
         self.origin = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+
+    def finish_request(self, request, client_address):
+        with contextlib.suppress(OSError):
+            secured = self.tls.wrap_socket(request, server_side=True) if self.tls else request
+            with secured:
+                super().finish_request(secured, client_address)
 
     @property
     def targets(self):
@@ -68,9 +76,14 @@ class Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
-    def handle(self):
-        with contextlib.suppress(ConnectionError):
-            super().handle()
+    def do_CONNECT(self):
+        """Any server will tunnel as a proxy does, to loopback only."""
+        self.server.log.append(Request(self.command, self.path, self.headers, b""))
+        with socket.create_connection(("127.0.0.1", int(self.path.rpartition(":")[2]))) as far:
+            self.send_response(200)
+            self.end_headers()
+            relay(self.connection, far)
+        self.close_connection = True
 
     def do_GET(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
@@ -91,6 +104,17 @@ class Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *args):
         pass
+
+
+def relay(one, other):
+    with selectors.DefaultSelector() as selector, contextlib.suppress(OSError):
+        selector.register(one, selectors.EVENT_READ, other)
+        selector.register(other, selectors.EVENT_READ, one)
+        while True:
+            for key, _ in selector.select():
+                if not (data := key.fileobj.recv(65536)):
+                    return
+                key.data.sendall(data)
 
 
 class Web(contextlib.ExitStack):

@@ -43,7 +43,7 @@ class Command(command.Command):
             raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         # With a broker, `celery worker` and `celery beat` run by themselves.
-        background = Background() if settings.CELERY_BROKER_URL == "memory://" else None
+        background = None if settings.HAS_BROKER else Background()
         try:
             self.stderr.write(f"Gleanery is at {address}/ with its data in {settings.HOME}. Ctrl-C stops it.")
             if first_account.is_needed():
