@@ -1,0 +1,55 @@
+"""Filters for showing records."""
+
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from records.searchable import day_of
+
+register = template.Library()
+
+
+@register.filter
+def moment(value: datetime | str | None) -> datetime | None:
+    """A time, from itself or from its ISO 8601 text."""
+    return timezone.localtime(datetime.fromisoformat(value) if isinstance(value, str) else value) if value else None
+
+
+@register.filter
+def days_until(start: datetime | None, end: datetime | str | None) -> int | None:
+    """Calendar days. None without both, or if they are the wrong way round."""
+    first, last = day_of(start), day_of(moment(end))
+    return last - first if first and last and last >= first else None
+
+
+@register.filter
+def days_since(start: datetime | None) -> int | None:
+    return days_until(start, timezone.now())
+
+
+@register.filter
+def day(value: datetime | str | None) -> str:
+    local = moment(value)
+    return local.date().isoformat() if local else ""
+
+
+@register.filter
+def age(value: datetime) -> str:
+    days = days_since(value)
+    if days is None or days > 30:
+        text = day(value)
+    elif days < 2:
+        text = _("yesterday") if days else _("today")
+    else:
+        text = ngettext("%(days)d day ago", "%(days)d days ago", days) % {"days": days}
+    return format_html('<time datetime="{0}" title="{0}">{1}</time>', day(value), text)
+
+
+@register.filter
+def commas(number: float) -> str:
+    """Django's `intcomma` takes a hundred times as long, and a page has hundreds of counts."""
+    return f"{number:,.0f}"
