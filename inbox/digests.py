@@ -1,0 +1,131 @@
+"""Digests of saved searches.
+
+Writing a digest and recording its groups as reported are one transaction, and sending comes after. So a crash or a dead
+mail server delays a digest, and never loses it or puts a record in a second one.
+"""
+
+import logging
+from collections.abc import Sequence
+from datetime import datetime, time, timedelta
+from typing import Any
+
+from django.conf import settings
+from django.db import transaction
+from django.http import QueryDict
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.utils.translation import ngettext
+
+from inbox.models import Delivery, Reported, SavedSearch
+from inbox.shelves import Shelves
+from records import bulk, notify
+from search import finding
+from search.clauses import Not, groups_above, in_groups
+from search.errors import BadParameter, Unavailable
+from search.views.items import items_of
+
+# A digest lists this many, and links to the rest. Chat services take only a few kilobytes.
+MOST_IN_EMAIL = 100
+MOST_IN_CHAT = 10
+MORNING = time(7)
+# How long a sender may take before another assumes that it died. Each failure doubles the wait, up to the longest.
+FIRST_WAIT = timedelta(minutes=2)
+LONGEST_WAIT = timedelta(hours=4)
+
+log = logging.getLogger(__name__)
+
+
+def schedule(search: SavedSearch) -> None:
+    """Call after `frequency` changes. A digest that is switched on reports what arrives from then on."""
+    if search.next_digest_at is None and search.frequency != SavedSearch.Frequency.NEVER:
+        search.report_after = finding.newest_group(Shelves(search.inbox).kind)
+    search.next_digest_at = _next_time(search.frequency, timezone.now())
+
+
+def send_due() -> None:
+    due = SavedSearch.objects.filter(next_digest_at__lte=timezone.now(), inbox__user__is_active=True)
+    for search in due.select_related("inbox__user"):
+        try:
+            with translation.override(search.language):
+                _write(search)
+        except Unavailable:
+            break
+        except BadParameter as error:
+            log.warning("The saved search %r cannot be run: %s", search.name, error)
+    waiting = Delivery.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    for delivery in waiting.select_related("channel", "search__inbox__user"):
+        _send(delivery)
+
+
+def _write(search: SavedSearch) -> None:
+    now, user, shelves = timezone.now(), search.inbox.user, Shelves(search.inbox)
+    destinations: list[Any] = [None] if search.by_email and user.email else []
+    destinations += search.channels.filter(users=user)
+    reported = list(search.reported.values_list("group", flat=True))
+    selection = shelves.select(QueryDict(search.params), "unread")
+    selection = selection.narrowed(groups_above(search.report_after), Not(in_groups(reported)))
+    # With nowhere to send it, nothing counts as reported.
+    groups = [group for batch in finding.iter_groups(selection) for group in batch] if destinations else []
+    listed = groups
+    if len(groups) > 1:
+        # In the search's own order, and only those counted above, though more may have arrived since.
+        listed = finding.search(selection.narrowed(in_groups(groups)), MOST_IN_EMAIL, facets=False).groups
+    items = items_of(shelves.kind, finding.shown_records(shelves.kind, listed), selection.parsed)
+    deliveries = [_compose(search, channel, items, len(groups)) for channel in destinations] if items else []
+    with transaction.atomic():
+        unclaimed = SavedSearch.objects.filter(id=search.id, next_digest_at=search.next_digest_at)
+        if unclaimed.update(next_digest_at=_next_time(search.frequency, now)) and deliveries:
+            bulk.insert(Reported, [{"search_id": search.id, "group": group} for group in groups], ignore_conflicts=True)
+            Delivery.objects.bulk_create(deliveries)
+
+
+def _compose(search: SavedSearch, channel: Any, items: Sequence[Any], total: int) -> Delivery:
+    items = items[:MOST_IN_CHAT] if channel else items
+    subject = ngettext("%(name)s: %(number)d new result", "%(name)s: %(number)d new results", total)
+    context = {
+        "title": subject % {"name": search.name, "number": total},
+        "items": items,
+        "more": total - len(items),
+        "link": settings.SITE_URL + search.path("unread"),
+        "settings_link": settings.SITE_URL + reverse("saved-search", args=[search.id]),
+    }
+    return Delivery(
+        search=search,
+        channel=channel,
+        subject=context["title"],
+        text=render_to_string("inbox/digest.txt", context),
+        html="" if channel else render_to_string("inbox/digest.html", context),
+        due_at=timezone.now(),
+    )
+
+
+def _send(delivery: Delivery) -> None:
+    row, user = Delivery.objects.filter(id=delivery.id), delivery.search.inbox.user
+    wait = min(FIRST_WAIT * 2 ** min(delivery.attempts, 10), LONGEST_WAIT)
+    if not row.filter(attempts=delivery.attempts).update(attempts=delivery.attempts + 1, due_at=timezone.now() + wait):
+        return
+    try:
+        if delivery.channel:
+            notify.send_apprise(delivery.channel.url, delivery.subject, delivery.text)
+        elif user.email:
+            # A crash just after the server accepts it sends it again, and by this id the mailbox keeps one.
+            message_id = f"<{delivery.id}@gleanery.invalid>"
+            notify.send_email([user.email], delivery.subject, delivery.text, delivery.html, message_id=message_id)
+    except notify.NotSent as error:
+        row.update(error=str(error))
+    else:
+        row.delete()
+
+
+def _next_time(frequency: str, now: datetime) -> datetime | None:
+    match frequency:
+        case SavedSearch.Frequency.SOON:
+            return now
+        case SavedSearch.Frequency.HOURLY:
+            return now + timedelta(hours=1)
+        case SavedSearch.Frequency.DAILY:
+            local = timezone.localtime(now)
+            morning = datetime.combine(local.date(), MORNING, local.tzinfo)
+            return morning if morning > local else morning + timedelta(days=1)
+    return None

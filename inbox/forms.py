@@ -1,0 +1,87 @@
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.contrib.auth import get_user_model
+from django.utils.translation import gettext_lazy as _
+
+from inbox import lists
+from inbox.models import Inbox, SavedSearch, Token
+from records.kinds import get_kind
+from search.clauses import NOTHING
+from search.selection import mentions
+
+
+class EmailForm(forms.ModelForm):
+    class Meta:
+        model = get_user_model()
+        fields = ["email"]
+        help_texts = {"email": _("Digests of your saved searches go here.")}
+
+
+class TokenForm(forms.ModelForm):
+    class Meta:
+        model = Token
+        fields = ["name"]
+        labels = {"name": _("What the token is for")}
+
+
+class ListsForm(forms.ModelForm):
+    class Meta:
+        model = Inbox
+        fields = ["unwanted_words", "unwanted_companies", "wanted_words", "wanted_companies"]
+        widgets = {name: forms.Textarea({"rows": 4}) for name in fields}
+        help_texts = {
+            "unwanted_words": _("A record with any of these is hidden. title:word looks in the title alone."),
+            "unwanted_companies": _("Part of the name is enough."),
+            "wanted_words": _("If you list anything as wanted, a record with none of it is hidden."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields = {name: self.fields[name] for name in lists.list_names(get_kind(self.instance.kind))}
+
+    def clean(self) -> dict[str, Any]:
+        given = {name: lists.entries(text) for name, text in self.cleaned_data.items()}
+        every = [entry for entries in given.values() for entry in entries]
+        if len(every) > lists.MOST_ENTRIES or any(len(entry) > lists.LONGEST_ENTRY for entry in every):
+            problem = _("The lists can hold %(most)d entries in all, of up to %(length)d characters each.")
+            raise forms.ValidationError(problem % {"most": lists.MOST_ENTRIES, "length": lists.LONGEST_ENTRY})
+        for entry in every:
+            if mentions([entry]) == NOTHING:
+                raise forms.ValidationError(_("“%(entry)s” has no letter or digit to look for.") % {"entry": entry})
+        return {name: "\n".join(entries) for name, entries in given.items()}
+
+    def store(self) -> None:
+        """Only the lists, since another request may have moved the watermarks."""
+        self.instance.save(update_fields=list(self.fields))
+
+
+class SavedSearchForm(forms.ModelForm):
+    email = forms.EmailField(label=_("Your e-mail address"), required=False, max_length=254)
+
+    field_order = ["name", "frequency", "by_email", "email", "channels"]
+
+    class Meta:
+        model = SavedSearch
+        fields = ["name", "frequency", "by_email", "channels"]
+        widgets = {"channels": forms.CheckboxSelectMultiple}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        user = self.instance.inbox.user
+        self.initial["email"] = user.email
+        self.fields["channels"].queryset = user.channels.all()  # type: ignore[attr-defined]
+        if not user.channels.exists():
+            del self.fields["channels"]
+
+    def clean(self) -> None:
+        given = self.cleaned_data
+        if given.get("frequency", SavedSearch.Frequency.NEVER) == SavedSearch.Frequency.NEVER:
+            return
+        if given["by_email"] and not settings.EMAIL_HOST:
+            self.add_error("by_email", _("No mail server is set up. An admin can set GLEANERY_SMTP_HOST."))
+        elif given["by_email"] and given.get("email") == "":
+            self.add_error("email", _("Give the address that the digest should go to."))
+        elif not given["by_email"] and not given.get("channels"):
+            self.add_error(None, _("Choose where the digest should go."))
