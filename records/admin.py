@@ -1,4 +1,4 @@
-"""The admin that every kind of record shares. Nothing here counts or scans a whole table."""
+"""The admin that every kind of record shares. No page reads the rows of a whole table."""
 
 import re
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
-from django.core.paginator import Paginator
+from django.contrib.admin.actions import delete_selected
 from django.db import transaction
 from django.db.models import Max, QuerySet
 from django.http import HttpRequest
@@ -27,16 +27,11 @@ from records.kinds import Kind, kind_of
 from records.lifecycle import set_closed
 from records.models import Record
 from records.store import store
+from records.tables import admin as _uploads  # noqa: F401
 
-MOST_LISTED = 10_000
 MOST_SEARCHED = 50_000
-MOST_REGROUPED = 1000
-
-
-class CappedPaginator(Paginator):
-    @cached_property
-    def count(self) -> int:
-        return self.object_list[:MOST_LISTED].count()  # type: ignore[attr-defined]
+# The page that confirms a deletion has a field for each record, and Django takes 1,000 fields.
+MOST_CHOSEN = 900
 
 
 class SourceFilter(admin.SimpleListFilter):
@@ -65,12 +60,11 @@ class RecordAdmin(admin.ModelAdmin):
     list_per_page = 50
     ordering = ("-id",)
     sortable_by = ()
-    paginator = CappedPaginator
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
     search_fields: ClassVar[tuple[str, ...]] = ("title",)
     search_help_text = _("Ids, an address, or words to find among the newest 50,000 records.")
-    actions = ("split", "join", "release", "close", "reopen")
+    actions = ("split", "join", "release", "close", "reopen", "delete_selected")
 
     @cached_property
     def kind(self) -> Kind:
@@ -167,14 +161,20 @@ class RecordAdmin(admin.ModelAdmin):
         count = set_closed(self.kind, list(records.values_list("id", flat=True)), None)
         self._report(request, _("Records reopened: %(count)s. Those past their end date stay closed."), count)
 
+    @admin.action(description=_("Delete"), permissions=["delete"])
+    def delete_selected(self, request: HttpRequest, records: QuerySet[Record]) -> Any:
+        return delete_selected(self, request, records) if self._chosen(request, records) else None
+
     def _decide(self, request: HttpRequest, records: QuerySet[Record], decide: Any, message: Any) -> None:
-        ids = list(records.values_list("id", flat=True)[: MOST_REGROUPED + 1])
-        if len(ids) > MOST_REGROUPED:
-            self.message_user(
-                request, _("Choose at most %(count)s records.") % {"count": MOST_REGROUPED}, messages.ERROR
-            )
-        else:
+        if ids := self._chosen(request, records):
             self._report(request, message, decide(self.kind, ids))
+
+    def _chosen(self, request: HttpRequest, records: QuerySet[Record]) -> list[int]:
+        ids = list(records.values_list("id", flat=True)[: MOST_CHOSEN + 1])
+        if len(ids) > MOST_CHOSEN:
+            self.message_user(request, _("Choose at most %(count)s records.") % {"count": MOST_CHOSEN}, messages.ERROR)
+            return []
+        return ids
 
     def _report(self, request: HttpRequest, message: Any, count: int) -> None:
         _make_searchable()

@@ -1,6 +1,6 @@
 """Turns what a source wrote into a draft of a record. This touches no database, so any process can do it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -9,9 +9,10 @@ import orjson
 from django.utils.translation import gettext as _
 
 from records.addresses import clean_url
+from records.bulk import chunks
 from records.dates import read_date
 from records.errors import Rejected
-from records.folding.rules import Sketch, make_sketch, take_fingerprint
+from records.folding.rules import Sketch, make_sketch, take_fingerprints
 from records.hashing import hash64
 from records.kinds import Kind, Raw, Values
 
@@ -39,10 +40,12 @@ def make_draft(
     as_of: datetime,
     extra: Mapping[str, str] | None = None,
     first_seen: Mapping[str, str] | None = None,
+    sketch: bool = True,
 ) -> Draft:
     """`raw` may hold blanks. `as_of` is when the source showed this, in the configured zone.
 
-    `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then.
+    `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then. A caller with many rows
+    turns `sketch` off and calls `add_sketches` on the batch, which takes half the time.
     """
     raw = {name: value for name in kind.fields if (value := _trim(raw.get(name), name in kind.many))}
     extra = {name: text for name, value in (extra or {}).items() if (text := _trim_text(value))}
@@ -68,7 +71,10 @@ def make_draft(
         **{name: raw.get(name) for name in kind.verbatim},
         **kind.read(dated, as_of),
     }
-    return Draft(raw, values, sketch_values(kind, values))
+    draft = Draft(raw, values)
+    if sketch:
+        add_sketches(kind, [draft])
+    return draft
 
 
 def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: datetime) -> Draft:
@@ -78,18 +84,20 @@ def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: 
         for name, value in old["raw"].items()
         if name.endswith("_at") and raw.get(name) == value
     }
-    return make_draft(kind, raw, source=old["source"], as_of=as_of, extra=extra, first_seen=first_seen)
+    return make_draft(kind, raw, source=old["source"], as_of=as_of, extra=extra, first_seen=first_seen, sketch=False)
 
 
-def sketch_values(kind: Kind, values: Values) -> Sketch | None:
-    """Also sets the fingerprint among the values."""
+def add_sketches(kind: Kind, drafts: Iterable[Draft]) -> None:
+    """Fingerprint the drafts that are not yet."""
     if not kind.sameness:
-        return None
-    values["fingerprint"] = take_fingerprint(values[kind.text_field])
-    sketch = make_sketch(kind.name, kind.sameness, values, values[kind.text_field])
-    if sketch and sketch.by_text:
-        sketch.band_keys()
-    return sketch
+        return
+    for chunk in chunks((draft for draft in drafts if "fingerprint" not in draft.values), 100):
+        texts = [draft.values[kind.text_field] for draft in chunk]
+        for draft, text, fingerprint in zip(chunk, texts, take_fingerprints(texts), strict=True):
+            draft.values["fingerprint"] = fingerprint
+            draft.sketch = sketch = make_sketch(kind.name, kind.sameness, draft.values, text)
+            if sketch and sketch.by_text:
+                sketch.band_keys()
 
 
 def _fix_dates(raw: Raw, as_of: datetime, first_seen: Mapping[str, str]) -> tuple[Raw, dict[str, str] | None]:

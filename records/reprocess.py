@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from records import bulk
-from records.drafts import Draft, raw_of, redraft, sketch_values
+from records.drafts import Draft, add_sketches, raw_of, redraft
 from records.edits import NO_SOURCE
 from records.folding.fold import fold
 from records.kinds import Kind, Values
@@ -41,6 +41,7 @@ def reprocess(kind: Kind, progress: Callable[[int], object] = lambda count: None
         batch = records.filter(group__gt=done, group__lte=ahead[-1]).values()
         # Drafting is most of the work, and needs no lock.
         drafted = {row["id"]: (row, _draft(kind, row)) for row in batch.all()}
+        add_sketches(kind, (draft for _, draft in drafted.values()))
         with transaction.atomic():
             Counter.take(kind.name, 0)
             edits = [
@@ -67,6 +68,5 @@ def _draft(kind: Kind, row: Values) -> Draft:
     draft = redraft(kind, row, raw_of(kind, row), row["extra"], timezone.localtime(row["as_of"]))
     if row["digest"] == NO_SOURCE:
         draft.values = {name: row[name] for name in draft.values}
-        draft.sketch = sketch_values(kind, draft.values)
     draft.values["digest"] = row["digest"]
     return draft

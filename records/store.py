@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from records import bulk, outbox
-from records.drafts import Draft, raw_of, redraft
+from records.drafts import Draft, add_sketches, raw_of, redraft
 from records.folding.fold import fold
 from records.folding.groups import settle
 from records.folding.rules import make_sketch
@@ -49,6 +49,7 @@ def store(kind: Kind, drafts: Sequence[Draft], *, replace: bool = False) -> Stor
         refolding = [edit for edit in rewrite(kind, edits) if edit["moved"]]
 
         fresh = [draft for key, draft in latest.items() if key not in result.ids]
+        add_sketches(kind, fresh)
         rows, sketches = [], {}
         for id_, draft in zip(Counter.take(kind.name, len(fresh)), fresh, strict=True):
             rows.append(
@@ -67,6 +68,7 @@ def rewrite(kind: Kind, edits: Sequence[tuple[Values, Draft]]) -> list[Values]:
     Returns each row as `fold` takes it, with whether it `changed` at all and whether it `moved` in the rules' eyes.
     """
     now = timezone.now()
+    add_sketches(kind, (draft for _, draft in edits))
     rows = [
         draft.values | {"id": old["id"], "key": old["key"], "closed_at": closing_time(draft.values, now, old)}
         for old, draft in edits

@@ -4,6 +4,7 @@ from records import outbox
 from records.kinds import all_kinds
 from records.lifecycle import close_expired
 from records.periodic import periodic
+from records.tables.tasks import import_uploads  # noqa: F401
 
 
 @periodic(timedelta(minutes=5))

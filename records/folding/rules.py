@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
@@ -102,12 +102,17 @@ class Sketch:
         return Overlap(shared / min(len(mine), len(theirs)), shared / (len(mine) + len(theirs) - shared))
 
 
-def take_fingerprint(text: str | None) -> bytes | None:
-    if not text or len(text) < LITTLE_TEXT // 3:
-        return None
-    math = _math()
-    data = math.letters(text[:TEXT_LENGTH])
-    return math.fingerprint(math.shingles(data)) if len(data) >= LITTLE_TEXT else None
+def take_fingerprints(texts: Sequence[str | None]) -> list[bytes | None]:
+    """None for each that is too little."""
+    long = {place: text[:TEXT_LENGTH] for place, text in enumerate(texts) if text and len(text) >= LITTLE_TEXT // 3}
+    found = {}
+    if long:
+        # One step at a time over all texts: each step's code then stays in the processor's caches.
+        math = _math()
+        letters = {place: data for place, text in long.items() if len(data := math.letters(text)) >= LITTLE_TEXT}
+        features = list(map(math.shingles, letters.values()))
+        found = dict(zip(letters, map(math.fingerprint, features), strict=True))
+    return list(map(found.get, range(len(texts))))
 
 
 def make_sketch(name: str, sameness: Sameness, row: Mapping[str, Any], text: str | None) -> Sketch | None:

@@ -53,7 +53,17 @@ def test_tags_are_split_and_each_is_kept_once(texts, tags):
 
 @pytest.mark.parametrize(
     ("text", "heat"),
-    [("0", 0), ("1,204 views", 1204), ("浏览 1.2万", 12000), ("7/350", 350), ("置顶", None), ("12:30", None)],
+    [
+        ("0", 0),
+        ("1.994", 1994),
+        ("1\u00a0994", 1994),
+        ("9.97E+02", 997),
+        ("1,204 views", 1204),
+        ("浏览 1.2万", 12000),
+        ("7/350", 350),
+        ("置顶", None),
+        ("12:30", None),
+    ],
 )
 def test_heat_is_a_count(text, heat):
     assert read("heat", heat=text) == (heat,)

@@ -88,3 +88,10 @@ def test_staff_who_may_only_view_can_read_and_not_edit(client):
     client.force_login(viewer)
     assert "明日停水" in client.get(f"/admin/news/article/{article.id}/change/").text
     assert client.post(f"/admin/news/article/{article.id}/change/", {"raw_title": "x"}).status_code == 403
+
+
+def test_too_many_records_for_one_action_are_refused(admin_client, monkeypatch):
+    monkeypatch.setattr("records.admin.MOST_CHOSEN", 1)
+    first, _ = add("job", posting(1), posting(2))
+    chosen = {"action": "delete_selected", "_selected_action": first.id, "select_across": 1, "index": 0}
+    assert "Choose at most 1" in admin_client.post("/admin/jobs/job/", chosen, follow=True).text

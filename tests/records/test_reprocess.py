@@ -16,10 +16,10 @@ RELATED = prose("posting")[:180] + prose("other duties", 8)
 
 def test_values_are_read_again_and_nothing_else_is_touched(capsys):
     add("job", posting(1, salary="8-9K", published_at="昨天"), posting(2))
-    before = list(Job.objects.values())
+    before = list(Job.objects.order_by("id").values())
     Job.objects.update(salary_min=None)
     call_command("reprocess", "jobs")
-    assert list(Job.objects.values()) == before
+    assert list(Job.objects.order_by("id").values()) == before
     assert capsys.readouterr().out == "jobs: 2 read, 1 changed, 0 regrouped\n"
 
 
