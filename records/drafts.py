@@ -1,5 +1,6 @@
 """Turns what a source wrote into a draft of a record. This touches no database, so any process can do it."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,7 +55,12 @@ def make_draft(
     url = clean_url(str(raw["url"])) if "url" in raw else None
     if url:
         raw["url"] = url
-    digest = hash64(orjson.dumps([raw, extra], option=orjson.OPT_SORT_KEYS))
+    try:
+        digest = hash64(orjson.dumps([raw, extra], option=orjson.OPT_SORT_KEYS))
+    except orjson.JSONEncodeError:
+        # An API that cuts a text in the middle of an emoji leaves half a character, which no database stores.
+        raw, extra = json.loads(json.dumps([raw, extra], ensure_ascii=False).encode(errors="replace"))
+        return make_draft(kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen, sketch=sketch)
     in_columns = {"title", *kind.verbatim, *(["url"] if url else [])}
     dated, first_seen = _fix_dates(raw, as_of, first_seen) if first_seen else (raw, None)
     values = {

@@ -59,3 +59,8 @@ def test_drafts_sketched_as_a_batch_equal_those_sketched_one_by_one():
     batch = [make_draft(KIND, row, source="test", as_of=MARCH, sketch=False) for row in rows]
     add_sketches(KIND, batch)
     assert batch == [make_draft(KIND, row, source="test", as_of=MARCH) for row in rows]
+
+
+def test_characters_that_a_database_refuses_do_not_cost_the_record():
+    (job,) = add("job", posting(1, title="会\0计", description="欢迎\ud83d"))
+    assert (job.title, job.description) == ("会计", "欢迎?")
