@@ -37,8 +37,9 @@ class Facet:
 
     name: str
     label: Label
-    # Gives a string, a list of them, or None.
+    # Gives a string or None, or with `many` a list of strings.
     read: Read
+    many: bool = False
     # Every allowed value with its label, in the order to show. Empty: any value, the commonest first.
     labels: Mapping[str, Label] = field(default_factory=dict)
     # How many values a search counts. With 0 the facet only filters, and groups figures.
@@ -106,7 +107,7 @@ def days(name: str, label: Label, column: str) -> Range:
     return Range(name, label, lambda row: day_of(row[column]), is_date=True)
 
 
-SOURCE = Facet("source", _("Source"), itemgetter("sources"))
+SOURCE = Facet("source", _("Source"), itemgetter("sources"), many=True)
 RECENT = Facet(
     "date",
     _("Date"),

@@ -12,7 +12,7 @@ import orjson
 
 from records.kinds import Kind
 from records.masking import mask_all
-from records.searchable import Read, Row
+from records.searchable import Facet, Read, Row
 from search.analysis import analyse
 from search.engines import Entry
 from search.fields import (
@@ -98,10 +98,10 @@ def _columns(kind: Kind) -> tuple[str, ...]:
 
 
 @cache
-def _readers(kind: Kind) -> tuple[list[tuple[str, Read, bool]], list[tuple[str, Read]], list[tuple[str, Read]]]:
+def _readers(kind: Kind) -> tuple[list[tuple[str, Facet]], list[tuple[str, Read]], list[tuple[str, Read]]]:
     searchable = kind.searchable
     return (
-        [(facet_field(facet.name), facet.read, facet.is_money) for facet in searchable.facets if not facet.days],
+        [(facet_field(facet.name), facet) for facet in searchable.facets if not facet.days],
         [(range_field(span.name), span.read) for span in searchable.ranges],
         [(sort_field(sort.name), sort.read) for sort in searchable.sorts],
     )
@@ -119,16 +119,14 @@ def _entry(kind: Kind, row: Row) -> Entry:
             entry[text_field(text.column)] = value
         else:
             entry[ALL_TEXT] += f"{value}\n"
-    if currency := searchable.currency and searchable.currency(row):
-        entry[CURRENCY] = currency
+    currency = entry[CURRENCY] = (searchable.currency and searchable.currency(row)) or ""
     facets, ranges, sorts = _readers(kind)
-    for name, read, is_money in facets:
-        if not (value := read(row)):
-            continue
-        if isinstance(value, str):
-            entry[name] = f"{currency} {value}" if is_money else value[:LONGEST_VALUE]
+    for name, facet in facets:
+        value = facet.read(row) or ""
+        if facet.many:
+            entry[name] = list({str(item)[:LONGEST_VALUE]: None for item in value if item})
         else:
-            entry[name] = list(dict.fromkeys([str(item)[:LONGEST_VALUE] for item in value if item]))
+            entry[name] = f"{currency} {value}" if value and facet.is_money else value[:LONGEST_VALUE]
     for name, read in ranges:
         if (value := read(row)) is not None:
             entry[name] = float(value)

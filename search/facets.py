@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,7 @@ from search.engines import Index
 from search.fields import STATUS, facet_field, range_field
 from search.filtering import as_indexed, clause_of, first_day
 from search.selection import Selection
+from search.threads import together
 
 if TYPE_CHECKING:
     from records.searchable import Label
@@ -30,31 +32,39 @@ def count_facets(index: Index, selection: Selection) -> tuple[int, dict[str, lis
     """The total, and each facet's values. One pass serves all facets with no choice, and each other needs its own."""
     facets = [facet for facet in selection.kind.searchable.facets if facet.size]
     free = [facet for facet in facets if facet.name not in selection.choices]
-    total, counts = _tally(index, clause_of(selection), free, selection)
-    for facet in facets:
-        if facet.name in selection.choices:
-            counts |= _tally(index, clause_of(selection, without=[facet.name]), [facet], selection)[1]
+    (total, counts), *others = together(
+        partial(_tally, index, clause_of(selection), free, selection),
+        *(
+            partial(_tally, index, clause_of(selection, without=[facet.name]), [facet], selection)
+            for facet in facets
+            if facet.name in selection.choices
+        ),
+    )
+    for _, more in others:
+        counts |= more
     return total, {facet.name: _listed(selection, facet, counts[facet.name]) for facet in facets}
 
 
 def terms(field: str, size: int) -> dict[str, Any]:
     """Ask for a field's commonest values. Each part of the index offers only its own, as all would be slow."""
-    return {"terms": {"field": field, "size": 2 * size, "shard_size": 2 * size + 200}}
+    return {"terms": {"field": field, "size": 2 * size, "shard_size": 2 * size + 60}}
 
 
 def counts_in(answer: Mapping[str, Any]) -> dict[str, int]:
-    return {bucket["key"]: bucket["doc_count"] for bucket in answer["buckets"]}
+    return {bucket["key"]: bucket["doc_count"] for bucket in answer["buckets"] if bucket["key"]}
 
 
 def exact_counts(
-    index: Index, clause: Clause, field: str, answer: Mapping[str, Any], also: Sequence[str] = ()
+    index: Index, clause: Clause, facet: Facet, answer: Mapping[str, Any], also: Sequence[str] = ()
 ) -> dict[str, int]:
     """The counts from an answer to `terms`, and of the values in `also`. Any that may be too low are counted again."""
     counts = counts_in(answer)
     doubtful = list(counts) if answer["doc_count_error_upper_bound"] else []
     doubtful += [value for value in also if value not in counts and answer["sum_other_doc_count"]]
     if doubtful:
-        asked = {"field": field, "include": doubtful, "size": len(doubtful), "shard_size": len(doubtful)}
+        field = facet_field(facet.name)
+        asked: dict[str, Any] = {"field": field, "size": len(doubtful), "shard_size": len(doubtful)}
+        asked |= {"include": doubtful} if facet.many else {}
         counts |= counts_in(index.aggregate(all_of(clause, OneOf(field, doubtful)), {"a": {"terms": asked}})["a"])
     return counts
 
@@ -75,7 +85,7 @@ def _tally(
             counts[facet.name] = _recent(facet, answers[field])
         else:
             also = [as_indexed(selection, facet, value) for value in selection.choices.get(facet.name, ())]
-            counts[facet.name] = exact_counts(index, clause, field, answers[field], also)
+            counts[facet.name] = exact_counts(index, clause, facet, answers[field], also)
     return sum(counts_in(answers[STATUS]).values()), counts
 
 

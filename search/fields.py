@@ -22,7 +22,9 @@ LONGEST_VALUE = 200
 
 class Type(Enum):
     TEXT = "text"
+    # Empty where a record has no value: a column with no holes is counted four times as fast.
     KEYWORD = "keyword"
+    LIST = "list"
     NUMBER = "number"
     KEY = "key"
 
@@ -58,7 +60,7 @@ def fields_of(kind: Kind) -> dict[str, Type]:
         CURRENCY: Type.KEYWORD,
         STATUS: Type.KEYWORD,
         **{text_field(text.column): Type.TEXT for text in searchable.texts if text.prefixes},
-        **{facet_field(facet.name): Type.KEYWORD for facet in searchable.facets if not facet.days},
+        **{facet_field(f.name): Type.LIST if f.many else Type.KEYWORD for f in searchable.facets if not f.days},
         **{range_field(span.name): Type.NUMBER for span in searchable.ranges},
         **{sort_field(sort.name): Type.KEY for sort in searchable.sorts},
     }

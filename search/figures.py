@@ -111,7 +111,11 @@ def _collect(answer: Mapping[str, Any], key: Key, found: Counter[Key]) -> None:
     if answer["sum_other_doc_count"]:
         raise TooManyBuckets
     for bucket in answer["buckets"]:
+        if (value := bucket["key"]) == "":
+            continue
+        # The engines differ in how they write a whole number, such as a day.
+        value = int(value) if isinstance(value, float) and value.is_integer() else value
         if "a" in bucket:
-            _collect(bucket["a"], (*key, bucket["key"]), found)
+            _collect(bucket["a"], (*key, value), found)
         else:
-            found[*key, bucket["key"]] = bucket["doc_count"]
+            found[*key, value] = bucket["doc_count"]

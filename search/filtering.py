@@ -21,7 +21,8 @@ def currencies(index: Index) -> list[str]:
     if "currencies" not in index.memo:
         asked = {"terms": {"field": CURRENCY, "size": 200, "shard_size": 1000}}
         buckets = index.aggregate(Not(_CLOSED), {"a": asked})["a"]["buckets"]
-        index.memo["currencies"] = [b["key"] for b in sorted(buckets, key=lambda b: (-b["doc_count"], b["key"]))]
+        buckets.sort(key=lambda bucket: (-bucket["doc_count"], bucket["key"]))
+        index.memo["currencies"] = [bucket["key"] for bucket in buckets if bucket["key"]]
     return index.memo["currencies"]
 
 

@@ -1,7 +1,7 @@
 """Answers a selection. Each function raises `Unavailable` while the engine cannot."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,26 +9,27 @@ from records import bulk
 from records.kinds import Kind
 from search.clauses import EVERYTHING, groups_above
 from search.engines import MOST_AT_ONCE, Index
-from search.facets import Count, count_facets, counts_in, terms
-from search.fields import CURRENCY, STATUS
+from search.facets import Count, count_facets, terms
+from search.fields import CURRENCY
 from search.filtering import MONEY, clause_of, currencies, limits_money, matches, with_currency
 from search.ordering import page_of
 from search.selection import PAGE_SIZE, Selection
 from search.sync import ask
+from search.threads import together
 
 
 @dataclass
 class Results:
     kind: Kind
-    total: int = 0
-    groups: list[int] = field(default_factory=list)
-    facets: dict[str, list[Count]] = field(default_factory=dict)
+    total: int
+    groups: list[int]
+    facets: dict[str, list[Count]]
     # The currency in force, and all that records state.
-    currency: str | None = None
-    currencies: list[str] = field(default_factory=list)
+    currency: str | None
+    currencies: list[str]
     # Records that a limit on pay left out because they state none, or state it in another currency.
-    without_pay: int = 0
-    other_currency: int = 0
+    without_pay: int
+    other_currency: int
 
     @cached_property
     def records(self) -> list[Any]:
@@ -79,20 +80,17 @@ def _newest(index: Index) -> int:
 
 
 def _search(index: Index, selection: Selection, size: int, facets: bool) -> Results:
-    selection = with_currency(index, selection)
-    results = Results(selection.kind, currency=selection.currency)
-    if facets:
-        results.total, results.facets = count_facets(index, selection)
-        results.currencies = currencies(index) if selection.kind.searchable.currency else []
-    else:
-        results.total = index.count(clause_of(selection))
-    if facets and limits_money(selection):
-        asked = {STATUS: terms(STATUS, 2), CURRENCY: terms(CURRENCY, 100)}
-        answers = index.aggregate(clause_of(selection, without=[MONEY]), asked)
-        stated = counts_in(answers[CURRENCY])
-        results.without_pay = sum(counts_in(answers[STATUS]).values()) - sum(stated.values())
-        results.other_currency = sum(number for code, number in stated.items() if code != selection.currency)
-    offset = (selection.page - 1) * size
-    if size and offset < results.total:
-        results.groups = page_of(index, selection, offset, min(size, results.total - offset, MOST_AT_ONCE))
-    return results
+    selection, size = with_currency(index, selection), min(size, MOST_AT_ONCE)
+    (total, counts), groups, left_out = together(
+        lambda: count_facets(index, selection) if facets else (index.count(clause_of(selection)), {}),
+        lambda: page_of(index, selection, (selection.page - 1) * size, size) if size else [],
+        lambda: _left_out(index, selection) if facets and limits_money(selection) else (0, 0),
+    )
+    stated = currencies(index) if facets and selection.kind.searchable.currency else []
+    return Results(selection.kind, total, groups, counts, selection.currency, stated, *left_out)
+
+
+def _left_out(index: Index, selection: Selection) -> tuple[int, int]:
+    answer = index.aggregate(clause_of(selection, without=[MONEY]), {CURRENCY: terms(CURRENCY, 100)})[CURRENCY]
+    counts = {bucket["key"]: bucket["doc_count"] for bucket in answer["buckets"]}
+    return counts.pop("", 0), sum(number for code, number in counts.items() if code != selection.currency)

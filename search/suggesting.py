@@ -35,11 +35,12 @@ def _suggest(index: Index, kind: Kind, typed: str, limit: int) -> list[Suggestio
     ranked = []
     for text in kind.searchable.texts:
         if text.suggests and (begun := _begun(text_field(text.column), typed)):
-            clause, field = all_of(begun, clause_of(Selection(kind))), facet_field(text.suggests)
+            clause, facet = all_of(begun, clause_of(Selection(kind))), kind.searchable.facet(text.suggests)
+            field = facet_field(facet.name)
             # A record's other tags are counted too, so more are asked for than are needed.
-            answer = index.aggregate(clause, {"a": terms(field, 5 * limit)})["a"]
+            answer = index.aggregate(clause, {field: terms(field, 5 * limit if facet.many else limit)})[field]
             fitting = [bucket for bucket in answer["buckets"] if fold(typed) in fold(bucket["key"])][:limit]
-            counts = exact_counts(index, clause, field, answer | {"buckets": fitting})
+            counts = exact_counts(index, clause, facet, answer | {"buckets": fitting})
             ranked += [(place, Suggestion(v, text.suggests, counts[v])) for place, v in enumerate(commonest(counts))]
     return [found for _, found in sorted(ranked, key=lambda pair: (pair[0], -pair[1].count))[:limit]]
 

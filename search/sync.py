@@ -31,7 +31,7 @@ MARKS_PER_COMMIT = 50_000
 # A search builds a missing index itself if it has no more records than this.
 BUILT_ON_DEMAND = 2_000
 # After a failure, callers that do not wait leave the engine alone for this many seconds.
-REST = 5
+REST = 10
 
 log = logging.getLogger(__name__)
 # By engine and data folder: when it last failed, if it has not worked since.

@@ -10,7 +10,7 @@ from django.conf import settings
 from records.kinds import Kind
 from search.clauses import Clause
 
-# A group's values by field, with its texts as tokens. A field with no value is left out.
+# A group's values by field, with its texts as tokens. A number with no value is left out.
 Entry = dict[str, Any]
 # The highest `limit`: Elasticsearch gives no more in one answer.
 MOST_AT_ONCE = 10_000
@@ -34,7 +34,10 @@ class Index(Protocol):
         """How many match, and the highest (or lowest) values of a key field among them."""
 
     def aggregate(self, clause: Clause, aggregations: Mapping[str, Any]) -> dict[str, Any]:
-        """`terms`, `range` and `sum`, asked and answered as in Elasticsearch."""
+        """`terms` and `range`, asked and answered as in Elasticsearch.
+
+        One that is named after its field, and has only a size, may be answered in a faster way.
+        """
 
 
 class Writer(Protocol):

@@ -21,6 +21,7 @@ _FIELDS: dict[Type, Callable[[], Any]] = {
     # Nothing is scored, so lengths need not be kept.
     Type.TEXT: lambda: fields.TextField(analyzer="whitespace", norms=False),
     Type.KEYWORD: fields.KeywordField,
+    Type.LIST: fields.KeywordField,
     Type.NUMBER: fields.DoubleField,
     Type.KEY: fields.LongField,
 }

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from records.kinds import Kind
 from search.engines import Entry
+from search.engines.tantivy_lists import LISTED, listed
 from search.engines.tantivy_search import DAMAGED, Snapshot, is_failure
 from search.errors import NoIndex, Unavailable
 from search.fields import Type, fields_of, signature
@@ -51,8 +52,9 @@ def is_built(kind: Kind) -> bool:
 
 
 class Writer:
-    def __init__(self, index: tantivy.Index) -> None:
+    def __init__(self, kind: Kind, index: tantivy.Index) -> None:
         self.schema = index.schema
+        self.lists = [name for name, type_ in fields_of(kind).items() if type_ is Type.LIST]
         # One thread keeps up with the Python that feeds it, and more would make more segments to search.
         self.writer = index.writer(WRITER_MEMORY, 1)
 
@@ -60,12 +62,13 @@ class Writer:
         if replaced:
             self.writer.delete_documents_by_query(tantivy.Query.term_set_query(self.schema, "group", replaced))
         for entry in entries:
-            self.writer.add_document(tantivy.Document.from_dict(entry, self.schema))
+            entry[LISTED] = [value for name in self.lists for value in listed(name, entry[name])]
+            self.writer.add_document(tantivy.Document(**entry))
 
 
 @contextmanager
 def updating(kind: Kind) -> Iterator[Writer]:
-    with _failures_reported(), _writing(_open(_current(kind))) as writer:
+    with _failures_reported(), _writing(kind, _open(_current(kind))) as writer:
         yield writer
     # This lets go of the files of merged segments.
     _opened.pop(kind, None)
@@ -79,7 +82,7 @@ def rebuilding(kind: Kind) -> Iterator[Writer]:
         folder.mkdir(parents=True)
         index = tantivy.Index(_schema(kind), str(folder))
         index.config_reader("manual")
-        with _writing(index) as writer:
+        with _writing(kind, index) as writer:
             yield writer
         with (folder / "current").open("w", encoding="ascii") as file:
             file.write(folder.name)
@@ -91,8 +94,8 @@ def rebuilding(kind: Kind) -> Iterator[Writer]:
 
 
 @contextmanager
-def _writing(index: tantivy.Index) -> Iterator[Writer]:
-    writer = Writer(index)
+def _writing(kind: Kind, index: tantivy.Index) -> Iterator[Writer]:
+    writer = Writer(kind, index)
     try:
         yield writer
         writer.writer.commit()
@@ -144,10 +147,11 @@ def _open(folder: Path) -> tantivy.Index:
 
 def _schema(kind: Kind) -> tantivy.Schema:
     builder = tantivy.SchemaBuilder()
+    builder.add_text_field(LISTED, tokenizer_name="raw", index_option="basic")
     for name, type_ in fields_of(kind).items():
         if type_ is Type.TEXT:
             builder.add_text_field(name, tokenizer_name="whitespace")
-        elif type_ is Type.KEYWORD:
+        elif type_ in (Type.KEYWORD, Type.LIST):
             builder.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
         elif type_ is Type.NUMBER:
             builder.add_float_field(name, fast=True)

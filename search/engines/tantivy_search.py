@@ -1,5 +1,6 @@
 """Searches one commit of an embedded index."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,13 +11,16 @@ from tantivy import FieldType, Occur, Order, Query
 
 from search.clauses import AllOf, AnyOf, Between, Clause, Not, OneOf, Phrase, Prefix
 from search.engines import TooManyBuckets
+from search.engines.tantivy_lists import walk, walking_is_faster
 from search.errors import NoIndex
 from search.fields import Type
+from search.threads import together
 
 # A file of this name in an index's folder has it rebuilt.
 DAMAGED = "damaged"
 # Up to this many values, a union of terms skips ahead faster than a set, which is worked out whole.
 FEW_VALUES = 8
+_UNREADABLE = re.compile("corrupt|io error|failed to open", re.IGNORECASE)
 
 
 def is_failure(error: BaseException) -> bool:
@@ -47,19 +51,31 @@ class Snapshot:
 
     def aggregate(self, clause: Clause, aggregations: Mapping[str, Any]) -> dict[str, Any]:
         query = self._query(clause)
+        lists = {
+            name: asked["terms"]["size"]
+            for name, asked in aggregations.items()
+            if self.fields.get(name) is Type.LIST and "aggs" not in asked
+        }
         with self._reading():
-            # It takes `shard_size` as another name for its `segment_size`.
-            return self.searcher.aggregate(query, dict(aggregations))
+            if not (lists and walking_is_faster(self.searcher, clause, self.memo)):
+                # It takes `shard_size` as another name for its `segment_size`.
+                return self.searcher.aggregate(query, dict(aggregations))
+            rest = {name: asked for name, asked in aggregations.items() if name not in lists}
+            walked, aggregated = together(
+                lambda: walk(self.searcher, query, lists), lambda: rest and self.searcher.aggregate(query, rest)
+            )
+            return walked | aggregated
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
         try:
             yield
         except BaseException as error:
-            if not is_failure(error):
-                raise
             if "limit was exceeded" in str(error):
                 raise TooManyBuckets from error
+            # A query that tantivy refuses must not cost a rebuild.
+            if not is_failure(error) or (isinstance(error, ValueError) and not _UNREADABLE.search(str(error))):
+                raise
             with suppress(OSError):
                 (self.folder / DAMAGED).touch()
             raise NoIndex from error

@@ -8,8 +8,9 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import pytest
 
+from records import outbox
 from search import figures, finding
-from tests.search.stock import every_group, jobs, stock
+from tests.search.stock import JOBS, every_group, jobs, stock
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("engine")]
 
@@ -74,7 +75,11 @@ def rows():
     for _ in range(3):
         batch = [some_job(rng) for _ in range(100)]
         rows.update(zip(stock(*batch), batch, strict=True))
-    return rows
+    # Deleted entries stay in their segments for a while, and must not be counted.
+    gone = rng.sample(list(rows), 20)
+    JOBS.model.objects.filter(id__in=gone).delete()
+    outbox.drain()
+    return {id_: job for id_, job in rows.items() if id_ not in gone}
 
 
 def test_totals_results_order_and_facets_equal_brute_force(rows):
