@@ -19,7 +19,7 @@ _ROLE = re.compile(
     re.IGNORECASE,
 )
 _FIRM = re.compile(
-    r"(?<=..)(?<!民营|上市|创业|外资|合资)(?:公司|集团|科技|银行|研究[院所]|事务所|医院|大学|学院|股份|网络|咨询|厂)(?:[(（].*)?$"
+    r"(?<=..)(?<!民营|上市|创业|外资|合资)(?:公司|集团|科技|银行|研究[院所]|事务所|医院|大学|学院|股份|网络|咨询|软件|传媒|证券|厂)(?:[(（].*)?$"
     r"|\b(?:inc|llc|ltd|limited|corp|corporation|gmbh|plc|group|technologies|labs|university|bank|co)\b\.?$",
     re.IGNORECASE,
 )
@@ -119,8 +119,7 @@ def _salary(raw: Raw, headers: Mapping[str, str]) -> str:
     text = str(raw.get("salary", ""))
     if text and not _BARE.fullmatch(text):
         return text
-    low, high = (str(raw.get(name, "")).removesuffix(".0") for name in ("salary_min", "salary_max"))
-    low, high = ("" if end == "0" else end for end in (low, high))
+    low, high = _amount(str(raw.get("salary_min", ""))), _amount(str(raw.get("salary_max", "")))
     if low or high:
         header = headers["salary_min" if low else "salary_max"]
         text = f"{low}-{high}" if low and high else low or high
@@ -136,3 +135,10 @@ def _salary(raw: Raw, headers: Mapping[str, str]) -> str:
     months = _NUMBER.match(str(raw.get("salary_months", "")))
     tail = f"·{months[0].removesuffix('.0')}薪" if months else ""
     return f"{currency} {text}{unit}{open_end}{'' if '/' in text else period}{tail}".strip()
+
+
+def _amount(text: str) -> str:
+    """Spreadsheets write 1.5E+04, pandas 15000.0, and many a script 0 for unknown."""
+    if re.fullmatch(r"\d(?:\.\d+)?[eE]\+?0?\d|\d+\.0{1,2}", text):
+        text = f"{float(text):.12g}"
+    return "" if text == "0" else text

@@ -38,7 +38,7 @@ TARGETS = (
         never="性质|类[型别]|规模|行业|[介简]绍|简介|信息|地[址点]|福利|type|size|scale|industr|info|desc|addr|competitor",
         fits=cells.is_company,
         # Boards often shorten a name to its brand, which nothing gives away.
-        telling=0.25,
+        telling=0.15,
     ),
     Target(
         "salary",

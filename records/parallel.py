@@ -1,7 +1,9 @@
 """Spreads a function over every core."""
 
+import gc
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
@@ -9,7 +11,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
 from itertools import chain
+from multiprocessing.synchronize import Event
 from typing import TypeVar
 
 import django
@@ -28,17 +32,19 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def parallel_map(
+    function: Callable[[Item], Result], items: Iterable[Item], *, most: int = MAX_PROCESSES
+) -> Iterator[Result]:
     """Like `map`, in order, with only a few items in flight, so that memory stays flat.
 
-    The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. The first
-    items run in this process, and all of them do if there are few, or if it is a daemon, as a Celery worker is.
+    The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. This
+    process is one of the `most` that work. It does all the items if there are few, or if it may not have children.
     """
     remaining, spent = iter(items), 0.0
-    count = 1 if multiprocessing.current_process().daemon else min(cores(), MAX_PROCESSES)
+    helpers = min(cores(), most) - 1 if can_spawn() else 0
     for number, item in enumerate(remaining):
-        if count > 1 and spent >= INLINE_SECONDS:
-            yield from _spread(function, chain([item], remaining), count)
+        if helpers and spent >= INLINE_SECONDS:
+            yield from _spread(function, chain([item], remaining), helpers)
             return
         started = time.perf_counter()
         result = function(item)
@@ -47,17 +53,46 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
         yield result
 
 
-def _spread(function: Callable[[Item], Result], items: Iterator[Item], count: int) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_start_worker)
+def can_spawn() -> bool:
+    """A daemon, such as a Celery worker's process, may not."""
+    return cores() > 1 and not multiprocessing.current_process().daemon
+
+
+@contextmanager
+def repeating(function: Callable[[], object], pause: float) -> Iterator[None]:
+    """Call the function again and again in another process. Leaving waits for the call that is under way."""
+    context = multiprocessing.get_context("spawn")
+    stop = context.Event()
+    process = context.Process(target=_repeat, args=(pickle.dumps(function), pause, stop), daemon=True)
+    process.start()
+    try:
+        yield
+        stop.set()
+        process.join()
+    finally:
+        process.kill()
+
+
+def collect_garbage_rarely() -> None:
+    """Batches are many small objects with no cycles, which the collector would walk through again and again."""
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+
+def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: int) -> Iterator[Result]:
+    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), initializer=_start_worker)
     pending: deque[Future[Result]] = deque()
     try:
-        ready = [pool.submit(os.getpid) for _ in range(count)]
+        ready = [pool.submit(os.getpid) for _ in range(helpers)]
         for item in items:
-            if not pending and not any(future.done() for future in ready):
-                yield function(item)
-                continue
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * count:
+            is_up = any(future.done() for future in ready)
+            if is_up and sum(not future.done() for future in pending) <= 2 * helpers:
+                pending.append(pool.submit(function, item))
+            else:
+                # Rather than wait for the others, do this one here.
+                pending.append(Future())
+                pending[-1].set_result(function(item))
+            while pending and (pending[0].done() or len(pending) > 4 * helpers + 2):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
@@ -67,11 +102,20 @@ def _spread(function: Callable[[Item], Result], items: Iterator[Item], count: in
         pool.shutdown(cancel_futures=True)
 
 
+def _repeat(pickled: bytes, pause: float, stop: Event) -> None:
+    # The function's module can be imported only once Django is set up.
+    _start_worker()
+    function = pickle.loads(pickled)
+    while not stop.wait(pause):
+        function()
+
+
 def _start_worker() -> None:
     # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     django.setup()
+    collect_garbage_rarely()
 
 
 def _die_with_parent() -> None:

@@ -12,6 +12,7 @@ from records.masking import mask_all
 from records.models import Record
 
 Row = dict[str, Any]
+_ORIGINAL = ("raw", "as_of", "first_seen", "group", "pinned")
 _NEVER_MASKED = ("url", "source")
 
 
@@ -26,9 +27,11 @@ def row_of(record: Record, *, masked: bool = True) -> Row:
 
 def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original: bool = False) -> Iterator[Row]:
     """`original` adds the source's own text and the time it was read, which let the row be imported again whole."""
-    for row in records.values(*row_fields(kind), *(("raw", "as_of", "group", "pinned") if original else ())):
+    for row in records.values(*row_fields(kind), *(_ORIGINAL if original else ())):
         if original:
             row["original"], group = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}, row.pop("group")
+            if first_seen := row.pop("first_seen"):
+                row["original"]["first_seen"] = first_seen
             if row.pop("pinned"):
                 # An admin's split or join. Ids change on import, so the group is named by its oldest record's key.
                 oldest = kind.model.objects.filter(group=group).order_by("id").values_list("key", flat=True).first()

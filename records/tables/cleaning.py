@@ -36,11 +36,7 @@ def clean(cell: str) -> Cell:
 
 
 def clean_text(cell: str) -> str:
-    return as_text(clean(cell))
-
-
-def as_text(cell: Cell, separator: str = ", ") -> str:
-    return cell if isinstance(cell, str) else separator.join(cell)
+    return value if isinstance(value := clean(cell), str) else ", ".join(value)
 
 
 def without_markup(text: str) -> str:

@@ -73,11 +73,13 @@ def _assign(kind: Kind, columns: list[Column], cells: list[list[str]]) -> None:
             continue
         judged = filled[:: max(1, len(filled) // _CELLS_JUDGED)]
         # Between equals, prefer the column that says more: a search keyword looks like a title, but seldom changes.
-        fullness = (0.3 * len(filled) + 0.2 * len(set(filled))) / max(len(values), 1)
+        fullness, variety = 0.3 * len(filled) / max(len(values), 1), 0.2 * len(set(filled)) / max(len(values), 1)
         for rank, target in enumerate(targets):
             score, reason = _score(target, column.header, judged)
             if score:
-                matches.append((-score - fullness, column.number, rank, reason))
+                # Of two dates the first is the likelier, however little it changes.
+                merit = score + fullness + (0 if target.name.endswith("_at") else variety)
+                matches.append((-merit, column.number, rank, reason))
     taken = {column.target for column in columns}
     for _merit, number, rank, reason in sorted(matches):
         column, target = columns[number - 1], targets[rank]
@@ -107,7 +109,7 @@ def _score(target: Target, header: str, cells: list[str]) -> tuple[float, str]:
         return 0 if target.name == "url" else 0.3, BY_HEADER
     if named:
         return 1.6 + 1.5 * share + 0.5 * (squeeze(header) == squeeze(target.name)), BY_HEADER
-    if hinted and share >= 0.3:
+    if hinted and share >= min(0.3, target.telling or 1):
         return 0.6 + 1.5 * share, BY_HEADER
     return 1.5 * share if 0 < target.telling <= share else 0, BY_CONTENT
 

@@ -12,7 +12,7 @@ from records.dates import read_date
 from records.drafts import Draft, make_draft, raw_of
 from records.errors import Rejected
 from records.kinds import Raw
-from records.tables.cleaning import as_text, clean, clean_text, without_markup
+from records.tables.cleaning import clean, clean_text, without_markup
 from records.tables.columns import EXTRA, SKIP, is_own_export
 from records.tables.date_styles import holds_dates, plain_date
 from records.tables.formats.sheet import MAX_CELL_LENGTH, too_long
@@ -82,10 +82,12 @@ class _Converter:
     def draft(self, cells: list[str], *, owns_link: bool) -> Draft:
         if "original" in self.headers and cells[self.places["original"]]:
             return self._restore(cells)
-        raw: Raw = {name: value for index, name in self.fields if (value := clean(cells[index]))}
-        for name, value in raw.items():
-            if type(value) is list and name not in self.kind.many:
-                raw[name] = as_text(value, "\n" if name == self.kind.text_field else " ")
+        raw: Raw = {}
+        for index, name in self.fields:
+            if value := clean(cells[index]):
+                if type(value) is list and name not in self.kind.many:
+                    value = ("\n" if name == self.kind.text_field else " ").join(value)
+                raw[name] = value
         extra = {name: text for index, name in self.extras if (text := clean_text(cells[index]))}
         if len(raw) + len(extra) < self.width / 2 and "url" not in raw and _FOOTNOTE.match(str(raw.get("title", ""))):
             raise Rejected(_("it is a note or a total, not a record"))
@@ -141,6 +143,7 @@ class _Converter:
             original, extra = orjson.loads(row["original"]), orjson.loads(row.get("extra") or "{}")
             as_of = self._moment(original["as_of"]) or self.plan.as_of
             raw = raw_of(self.kind, row | {"raw": original["fields"]})
-            return make_draft(self.kind, raw, source=row["source"][:200] or self.plan.source, as_of=as_of, extra=extra)
+            source, first_seen = row["source"][:200] or self.plan.source, original.get("first_seen")
+            return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise Rejected(_("its `original` or `extra` is not as Gleanery exported it")) from error

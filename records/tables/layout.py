@@ -115,6 +115,15 @@ SHARED = (
         strict=True,
     ),
     Target(
+        "as_of",
+        _("time of the crawl"),
+        names=f"(?:数据)?(?:{_CRAWLED})(?:e|ed|ing|ion)?{WHEN}|(?:date)?(?:{_CRAWLED})e?d|asof",
+        never="发布|更新|创建|[答回]复|publi|post|creat|updat|modif|repl",
+        # No site dates its pages to the millisecond.
+        fits=lambda cell: re.fullmatch(r"[\d-]{10} [\d:]{8}\.\d{3,6}(?<!\.000)", cell),
+        telling=MOST,
+    ),
+    Target(
         "published_at",
         _("date published"),
         names=f"(?:职位|岗位|job)?(?:首?发布|发表|发帖|来信|写信|提交|留言|publish|published|pub|post|posted|posting|issue"
@@ -126,10 +135,5 @@ SHARED = (
         telling=MOST,
         strict=True,
         fills=("published_at",),
-    ),
-    Target(
-        "as_of",
-        _("time of the crawl"),
-        names=f"(?:数据)?(?:{_CRAWLED})(?:e|ed|ing|ion)?{WHEN}|date(?:{_CRAWLED})ed|asof",
     ),
 )
