@@ -83,9 +83,8 @@ def compare(size: int) -> None:
     )
     first, second = runs[0][2], runs[1][2]
     print(f"\nOn {cores()} cores: {usual.wall / second.wall:.1f} times the usual way's rows a second,")
-    print(
-        f"with {second.cpu / usual.cpu:.2f} of its CPU. Ten times the rows took {second.wall / first.wall:.1f} times as long."
-    )
+    print(f"with {second.cpu / usual.cpu:.2f} of its CPU.")
+    print(f"Ten times the rows took {second.wall / first.wall:.1f} times as long.")
 
 
 def main() -> None:

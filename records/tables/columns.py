@@ -129,12 +129,13 @@ def _take_own(kind: Kind, columns: list[Column]) -> None:
     headers = {column.header for column in columns}
     if kind.text_field not in headers:
         raise UserError(_("It is an export of another kind of record."))
-    taken = {column.target for column in columns}
-    for column in (column for column in columns if not column.reason):
-        if column.header in (*row_fields(kind), "original") and (column.header != "extra" or "original" in headers):
-            targets = (target.name for target in kind.layout.all_targets if is_named(target, column.header))
-            target = column.header if column.header in _RESTORED else next(targets, SKIP)
-            column.target, column.reason = SKIP if target in taken else target, BY_HEADER
+    own = {*row_fields(kind), "original"} - (set() if "original" in headers else {"extra"})
+    for column in columns:
+        if column.header in own and not column.reason:
+            taken = {other.target for other in columns}
+            free = (target for target in kind.layout.all_targets if not target.kept and target.name not in taken)
+            named = next((target.name for target in free if is_named(target, column.header)), SKIP)
+            column.target, column.reason = column.header if column.header in _RESTORED else named, BY_HEADER
 
 
 def target_names(kind: Kind) -> list[str]:

@@ -9,7 +9,7 @@ import orjson
 from django.utils.translation import gettext as _
 
 from records.dates import read_date
-from records.drafts import Draft, make_draft, raw_of
+from records.drafts import Draft, add_sketches, make_draft, raw_of
 from records.errors import Rejected
 from records.kinds import Raw
 from records.tables.cleaning import clean, clean_text, without_markup
@@ -63,6 +63,7 @@ def convert(batch: Batch) -> Converted:
         result.drafts.append(draft)
         if converter.is_own:
             result.origins[draft.key] = converter.origin(cells, draft)
+    add_sketches(batch.plan.kind, result.drafts)
     result.summary.count_read(batch.plan.kind, result.drafts, result.rejects)
     return result
 
@@ -104,7 +105,7 @@ class _Converter:
             raw[self.kind.text_field] = without_markup(str(text))
         source = str(raw.get("source", self.plan.source))[:200]
         as_of = self._moment(str(raw.get("as_of", ""))) or self.plan.as_of
-        return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra)
+        return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, sketch=False)
 
     def origin(self, cells: list[str], draft: Draft) -> Origin:
         id_, closed_at, original = (cells[self.places[name]] if name in self.places else "" for name in _ORIGIN)
@@ -144,6 +145,8 @@ class _Converter:
             as_of = self._moment(original["as_of"]) or self.plan.as_of
             raw = raw_of(self.kind, row | {"raw": original["fields"]})
             source, first_seen = row["source"][:200] or self.plan.source, original.get("first_seen")
-            return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen)
+            return make_draft(
+                self.kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen, sketch=False
+            )
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise Rejected(_("its `original` or `extra` is not as Gleanery exported it")) from error

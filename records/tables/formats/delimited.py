@@ -106,10 +106,11 @@ def _mend(source: _Source, delimiter: str, width: int, *, is_long: bool) -> tupl
     # A long cell of many lines must not come back as rows.
     if len(first) > MAX_CELL_LENGTH or (is_long and not _swallows_rows(source.held, delimiter, width)):
         return [], too_long()
+    tight = re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', first)
     if len(source.held) == 1 and first.count('"') % 2 == 0:
-        padded = next(csv.reader([re.sub(f'" +(?={re.escape(delimiter)}|$)', '"', first)], delimiter=delimiter))
-        if len(padded) == width != first.count(delimiter) + 1 or re.search(f'" +({re.escape(delimiter)}|$)', first):
-            return padded, ""
+        cells = next(csv.reader([tight], delimiter=delimiter, skipinitialspace=True))
+        if tight != first or len(cells) == width != first.count(delimiter) + 1:
+            return cells, ""
     source.keep_first_line()
     if len(cells := first.split(delimiter)) == width:
         return cells, ""

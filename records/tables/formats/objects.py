@@ -1,7 +1,7 @@
 """Reads JSON and JSON Lines, and finds the records within whatever wraps them."""
 
 import io
-import json
+import re
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any
@@ -15,6 +15,7 @@ from records.tables.formats.text import UNDECODABLE, not_text, printable, progre
 
 # A document up to this size is parsed whole, which forgives more than the streaming parser does.
 WHOLE_BYTES = 16 * 1024**2
+_ESCAPE = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..|\udc80", re.IGNORECASE)
 Known = Callable[[str], bool]
 # A line's number, its value or else its text, and why it has no value.
 Item = tuple[int, Any, str]
@@ -53,12 +54,12 @@ def _parse(text: str) -> Any:
     except ValueError:
         import pyjson5
 
-        # Scripts write NaN, single quotes and half of an emoji.
+        # Scripts also write NaN, single quotes, and half of an emoji.
+        whole = _ESCAPE.sub(lambda found: found[1] or "\ufffd", text)
         try:
-            loose = json.dumps(pyjson5.decode(text, maxdepth=100), ensure_ascii=False)
+            return pyjson5.decode(whole, maxdepth=100)
         except pyjson5.Json5Exception as error:
             raise ValueError(error.message) from error
-        return json.loads(loose.encode(errors="replace"))
 
 
 def _parse_line(line: str) -> list[Any]:

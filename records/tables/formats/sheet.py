@@ -1,12 +1,12 @@
 """What the reader of each format gives, and the limits that they share."""
 
 import io
+import json
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, time
 from typing import IO, Any, NamedTuple
 
-import orjson
 from django.utils.translation import gettext as _
 
 from records.errors import UserError
@@ -72,7 +72,7 @@ def as_cell(value: Any) -> str:
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return orjson.dumps(value, default=str).decode() if isinstance(value, list | dict) else str(value)
+    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
 
 
 def flatten(item: dict[str, Any], prefix: str = "") -> dict[str, Any]:
