@@ -17,7 +17,7 @@ from crawler.recipe.files import from_toml
 from crawler.recipe.schema import Recipe
 from crawler.recipe.table import RecipeError
 from records import bulk
-from records.drafts import Draft
+from records.drafts import Draft, add_sketches
 from records.errors import UserError
 from records.kinds import Kind
 from records.parallel import parallel_map
@@ -52,6 +52,7 @@ def read_batch(batch: Batch) -> Read:
             read.problems.append((page.name, str(error)))
         except TimeoutError as error:
             raise Fault(Reason.SLOW, str(error)) from None
+    add_sketches(recipe.kind, read.drafts)
     return read
 
 

@@ -78,7 +78,7 @@ def _record_visit(run: Run, recipe: Recipe, result: Result, stored: Stored, copy
 def _take_list(run: Run, recipe: Recipe, result: Result) -> None:
     page, cursor = result.list_page, result.errand.cursor
     assert page and cursor
-    stored = _store_drafts(run, recipe, [entry.draft for entry in page.entries if entry.draft])
+    stored = _store_drafts(run, recipe, result.drafts)
     packed = result.packed if stored.new or stored.updated else None
     (copy,) = archive.keep(run.site_id, [(result.errand.reply, packed, result.read_at)], is_detail=False)
     found = lists.take_entries(run, cursor, page.entries, stored.ids, copy)

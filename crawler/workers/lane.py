@@ -22,6 +22,7 @@ from crawler.store import store_results
 from crawler.workers import leases
 from crawler.workers.reader import Result
 from records import bulk
+from records.drafts import add_sketches
 
 # Claimed by all of a run's workers together, and by one. It bounds what a kill makes the crawler fetch twice.
 CLAIMED_BY_RUN = 400
@@ -89,6 +90,7 @@ class Lane:
         """Store what has been read and claim more, in one transaction."""
         results, self._results, self._urgent = self._results, [], False
         claimed = []
+        add_sketches(self.recipe.kind, (draft for result in results for draft in result.drafts))
         with transaction.atomic():
             run = runs.lock_run(self.lease.run_id)
             shares = dict(run.leases.values_list("id", "slots")) if run else {}

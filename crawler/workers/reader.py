@@ -36,6 +36,11 @@ class Result:
     # The page for the archive.
     packed: bytes | None = None
 
+    @property
+    def drafts(self) -> list[Draft]:
+        found = [entry.draft for entry in self.list_page.entries] if self.list_page else [self.draft]
+        return [draft for draft in found if draft]
+
 
 Batch = list[tuple[Recipe, Errand]]
 
@@ -89,7 +94,7 @@ def _read(recipe: Recipe, errand: Errand, now: datetime) -> Result:
     try:
         if reply and errand.cursor:
             result.list_page = read_list_page(recipe, reply, errand.cursor, now)
-            if any(entry.draft for entry in result.list_page.entries):
+            if result.drafts:
                 result.packed = pack(reply.body)
         elif reply and reply.status != 304:
             result.draft = read_record_page(recipe, reply, Row(page.url, **page.data), now, again=bool(page.record))

@@ -29,7 +29,11 @@ TYPED = {
 
 def as_shown(site):
     """What a browser would send back from the site's form, untouched."""
-    return {field.name: field.value() for field in SiteForm(instance=site) if field.value() not in (None, False)}
+    return {
+        field.name: field.value()
+        for field in SiteForm(instance=site)
+        if field.value() is not None and field.value() is not False
+    }
 
 
 def test_the_form_has_a_field_for_every_key_of_a_recipe():
