@@ -4,11 +4,13 @@ import logging
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from typing import Any
 
 import orjson
+from django.db import connection
+from django.db.models import DateTimeField, JSONField, QuerySet
 
 from records.kinds import Kind
 from records.masking import mask_all
@@ -82,13 +84,29 @@ def _rows(kind: Kind, groups: Sequence[int]) -> list[Row]:
     records = kind.model.objects.filter(
         **{"group__range": (groups[0], groups[-1])} if is_run else {"group__in": groups}
     )
-    rows = {row["group"]: row for row in records.filter(duplicate_of=None).values(*_columns(kind))}
+    rows = {row["group"]: row for row in _fetch(records.filter(duplicate_of=None), _columns(kind))}
     for row in rows.values():
         row["sources"] = [row["source"]]
     for group, source in records.exclude(duplicate_of=None).values_list("group", "source").distinct():
         if group in rows:
             rows[group]["sources"] = sorted({source, *rows[group]["sources"]})
     return [row for group, row in rows.items() if group in wanted]
+
+
+def _fetch(records: QuerySet[Any], names: Sequence[str]) -> list[dict[str, Any]]:
+    """As `values(*names)`, whose conversion of times and JSON takes as long as all the rest of the reading."""
+    with connection.cursor() as cursor:
+        cursor.execute(*records.values_list(*names).query.sql_with_params())
+        rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+    for name in names:
+        column = records.model._meta.get_field(name)
+        if isinstance(column, JSONField):
+            for row in rows:
+                row[name] = row[name] and orjson.loads(row[name])
+        elif isinstance(column, DateTimeField) and connection.vendor == "sqlite":
+            for row in rows:
+                row[name] = row[name] and datetime.combine(row[name], row[name].time(), UTC)
+    return rows
 
 
 @cache
@@ -129,7 +147,7 @@ def _entry(kind: Kind, row: Row) -> Entry:
             entry[name] = f"{currency} {value}" if value and facet.is_money else value[:LONGEST_VALUE]
     for name, read in ranges:
         if (value := read(row)) is not None:
-            entry[name] = float(value)
+            entry[name] = float(min(value, 1e300))
     for name, read in sorts:
         entry[name] = _key(_rank(read(row)), group)
     entry["stamp"] = _key(zlib.crc32(orjson.dumps(entry)), group)

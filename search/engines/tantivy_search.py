@@ -1,9 +1,11 @@
 """Searches one commit of an embedded index."""
 
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import tantivy
@@ -33,6 +35,8 @@ class Snapshot:
         self.searcher, self.schema = index.searcher(), index.schema
         self.folder, self.fields = folder, fields
         self.memo: dict[str, Any] = {}
+        self.sets: deque[tuple[OneOf, Query]] = deque(maxlen=4)
+        self.lock = Lock()
 
     def count(self, clause: Clause) -> int:
         query = self._query(clause)
@@ -80,6 +84,15 @@ class Snapshot:
                 (self.folder / DAMAGED).touch()
             raise NoIndex from error
 
+    def _set(self, clause: OneOf) -> Query:
+        """A reader's marks take long to translate, and each pass of a search has the same ones."""
+        with self.lock:
+            query = next((query for known, query in self.sets if known is clause), None)
+            if query is None:
+                query = Query.term_set_query(self.schema, clause.field, sorted(clause.values))
+                self.sets.append((clause, query))
+            return query
+
     def _query(self, clause: Clause) -> Query:
         match clause:
             case Phrase(field, (token,)):
@@ -90,14 +103,15 @@ class Snapshot:
                 return Query.regex_query(self.schema, field, "".join(f"\\x{{{ord(c):x}}}" for c in start) + ".*")
             case OneOf(field, values) if len(values) <= FEW_VALUES:
                 return _any([Query.term_query(self.schema, field, value, "basic") for value in values])
-            case OneOf(field, values):
-                return Query.term_set_query(self.schema, field, sorted(values))
+            case OneOf():
+                return self._set(clause)
             case Between(field, None, None):
                 return Query.exists_query(field)
             case Between(field, low, high):
                 is_key = self.fields[field] is Type.KEY
-                ends = [end if end is None or is_key else float(end) for end in (low, high)]
-                return Query.range_query(self.schema, field, FieldType.Integer if is_key else FieldType.Float, *ends)
+                low, high = (end if end is None or is_key else float(end) for end in (low, high))
+                type_ = FieldType.Integer if is_key else FieldType.Float
+                return Query.range_query(self.schema, field, type_, low, high)
             case AnyOf(clauses):
                 return _any([self._query(part) for part in clauses])
             case Not():
