@@ -74,6 +74,11 @@ def read_article(document: Document) -> Article | None:
     return Article(title, date, text, headline, main)
 
 
+def is_marked_as_article(document: Document) -> bool:
+    meta = _metadata(document)
+    return meta.get("og:type") == "article" or not meta.keys().isdisjoint(["articletitle", "headline", *_DATE_NAMES])
+
+
 def _metadata(document: Document) -> dict[str, str]:
     meta: dict[str, str] = {}
     for article in things(document, *_ARTICLES)[:1]:

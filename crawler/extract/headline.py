@@ -80,6 +80,8 @@ def _leading_part(title: str, site: str) -> str:
 
 def _is_branding(element: Element, text: str) -> bool:
     around = [element, *list(element.iterancestors())[:2]]
-    names = " ".join(f"{e.tag} {e.get('class', '')} {e.get('id', '')}" for e in around if e.tag not in ("body", "html"))
+    names = " ".join(
+        f"{e.tag!s} {e.get('class', '')} {e.get('id', '')}" for e in around if e.tag not in ("body", "html")
+    )
     is_name = len(text) < 16 and _SITE_NAME.search(text)
     return bool(is_name or _BRANDING.search(names)) or element.find(".//a[@href='/']") is not None

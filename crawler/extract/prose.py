@@ -130,7 +130,7 @@ def main_lines(main: Element) -> list[str]:
             return size("".join(element.itertext())) < whole / 2
         # A box of links to other pages. Links to files are the article's attachments.
         links = element.findall(".//a[@href]") if element.tag in ("div", "ul", "dl", "table", "section") else []
-        pages = [link for link in links if not re.search(r"\.(?:pdf|docx?|xlsx?|zip|rar|wps)$", link.get("href"))]
+        pages = [link for link in links if not re.search(r"\.(?:pdf|docx?|xlsx?|zip|rar|wps)$", link.get("href", ""))]
         return len(pages) >= 3 and link_size(element) > 0.7 * sum(map(size, element.itertext()))
 
     lines = visible_text(main, is_left_out).splitlines()

@@ -8,6 +8,7 @@ from django.apps import apps
 from django.utils.translation import gettext as _
 
 from crawler.recipe.table import RecipeError
+from records.decoding import decode
 
 MAX_BYTES = 2**20
 
@@ -20,11 +21,9 @@ def from_toml(text: str) -> dict[str, Any]:
 
 
 def from_bytes(content: bytes) -> dict[str, Any]:
-    from charset_normalizer import from_bytes as decode
-
     if len(content) > MAX_BYTES:
         raise RecipeError("", _("A recipe can be 1 MB at most."))
-    return from_toml(str(decode(content, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best() or ""))
+    return from_toml(decode(content))
 
 
 def from_file(path: Path) -> dict[str, Any]:

@@ -16,13 +16,15 @@ def values(selector, body, content_type="", **rule):
 @pytest.mark.parametrize(
     ("selector", "body", "expected"),
     [
-        ("div", "<div> a\n b<script>x()</script><p>c<b>d</b></p>e<br>f<i style='display: none'>g</i></div>", ["a b\ncd\ne\nf"]),
+        ("div", "<div> a\n b<script>x()</script><p>c<b>d</b></p>e<br>f<i style='display: none'>g</i></div>",
+         ["a b\ncd\ne\nf"]),
         ("pre", "<pre>a\nb</pre>", ["a\nb"]),
         ("a::attr(href)", "<a href=' /1 '>x</a><a href=''>y</a>", ["/1"]),
         ("p::text", "<p>a<b>b</b>c</p>", ["a", "c"]),
         ("p:contains('时间')", "<p>地点</p><p>时间：今天</p>", ["时间：今天"]),
         ("(//p)[2]", "<p>a</p><p>b</p>", ["b"]),
-        ("body #text", "<html><body><p>a</p></body></html><div id=text>见<道路交通安全法></div>", ["见<道路交通安全法>"]),
+        ("body #text", "<html><body><p>a</p></body></html><div id=text>见<道路交通安全法></div>",
+         ["见<道路交通安全法>"]),
         ("rows[].t", "{rows:[{t:'it\\'s: a',},{t:5}]}", ["it's: a", "5"]),
         ("t", 'back({"t": "&lt;p&gt;a&lt;/p&gt;&lt;p&gt;b&lt;/p&gt;"});', ["a\nb"]),
         ("job jobTitle", '<?xml version="1.0"?><r xmlns="urn:x"><job><jobTitle>a</jobTitle></job></r>', ["a"]),
