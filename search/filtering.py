@@ -52,6 +52,7 @@ def clause_of(selection: Selection, without: Collection[str] = ()) -> Clause:
     """For a selection whose currency is settled. `without` names facets whose choices are left out, or `MONEY`."""
     searchable = selection.kind.searchable
     clauses = [selection.parsed.clause, *selection.extra]
+    clauses += [OneOf(facet_field(name), [value[:LONGEST_VALUE]]) for name, value in selection.required]
     if selection.kind.closes and selection.closed != "include":
         clauses.append(_CLOSED if selection.closed == "only" else Not(_CLOSED))
     for facet in searchable.facets:

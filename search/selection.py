@@ -35,6 +35,8 @@ class Selection:
     parsed: query.Query = field(default_factory=query.Query)
     # The chosen values, by the facet's name.
     choices: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # A list facet's name and a value, each of which must hold. Choices cannot say "this tag and that one".
+    required: tuple[tuple[str, str], ...] = ()
     # By the range's name. Days are as `date.toordinal` counts.
     bounds: Mapping[str, Bounds] = field(default_factory=dict)
     # None: the commonest.
@@ -63,6 +65,7 @@ def select(kind: Kind, parameters: Mapping[str, Any]) -> Selection:
         q=q,
         parsed=_parse(kind, q),
         choices={facet.name: _choices(facet, given[facet.name]) for facet in searchable.facets if facet.name in given},
+        required=_required(kind, given.get("with", [])),
         bounds={name: ends for name, ends in bounds.items() if ends != (None, None)},
         currency=_currency(last["currency"]) if "currency" in last else None,
         closed=_one_of("closed", last.get("closed", "hide"), ("hide", "include", "only")),
@@ -77,6 +80,7 @@ def parameter_names(kind: Kind) -> list[str]:
     return [
         "q",
         *(facet.name for facet in searchable.facets),
+        "with",
         *(name for span in searchable.ranges for name in span.parameters),
         *(["currency"] if searchable.currency else []),
         *(["closed"] if kind.closes else []),
@@ -118,6 +122,15 @@ def _choices(facet: Facet, values: list[str]) -> tuple[str, ...]:
         values = [f"{value}+" if f"{value}+" in facet.labels else value for value in values]
         values = [_one_of(facet.name, value, facet.labels) for value in values]
     return tuple(dict.fromkeys(values))
+
+
+def _required(kind: Kind, texts: list[str]) -> tuple[tuple[str, str], ...]:
+    names = [facet.name for facet in kind.searchable.facets if facet.many]
+    pairs = tuple(dict.fromkeys(text.partition(":")[::2] for text in texts))
+    if len(pairs) > MAX_CHOICES or any(name not in names or not value for name, value in pairs):
+        problem = _("Give up to %(most)d of these: %(forms)s.")
+        raise BadParameter("with", problem % {"most": MAX_CHOICES, "forms": ", ".join(f"{n}:VALUE" for n in names)})
+    return pairs
 
 
 def _one_of(name: str, value: str, allowed: Collection[str]) -> str:

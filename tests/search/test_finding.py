@@ -88,6 +88,11 @@ def test_counts_are_exact_among_many_values_and_a_rare_choice_is_listed():
     assert facet("company", jobs(company=["丙", "无"])).items() >= {("丙", 1), ("无", 0)}
 
 
+def test_with_demands_a_value_beside_those_chosen():
+    stock({"title": "都有", "tags": ["双休", "餐补"]}, {"tags": ["双休"]}, {"tags": ["餐补"]})
+    assert titles(tag="双休", **{"with": "tag:餐补"}) == ["都有"]
+
+
 def test_standing_lists_narrow_a_search():
     stock({"title": "外包测试"}, {"title": "会计", "company": "甲销售"}, {"title": "销售"})
     assert finding.count(jobs().narrowed(Not(mentions(["外包"])), Not(mentions(["销售"], "company")))) == 1

@@ -21,6 +21,7 @@ from tests.search.stock import JOBS, jobs
         {"education": "wizard"},
         {"city": list(range(600))},
         {"currency": "yuan"},
+        {"with": "city:北京"},
         {"sort": "size"},
         {"closed": "maybe"},
     ],
