@@ -72,18 +72,24 @@ def is_mixed(cell: str) -> bool:
 
 
 def is_tags(cell: str) -> bool:
-    pieces = list(filter(None, re.split(r"[,，、;；|\s]+", cell)))
+    pieces = list(filter(None, re.split(r"[,;|\n]" if cell.isascii() else r"[,，、;；|\s]+", cell)))
     return len(pieces) > 1 and len(cell) / len(pieces) < 16 and "。" not in cell
 
 
 def is_description(cell: str) -> bool:
-    return is_prose(cell) or (len(cell) >= 80 and not is_tags(cell)) or (len(cell) >= 60 and cell.count(" ") > 8)
+    if cell.startswith(("{", "[{")):
+        return False
+    is_long = len(cell) >= 60 and (cell.count(" ") > 8 if cell.isascii() else not is_tags(cell))
+    return is_long or is_prose(cell)
 
 
 def assemble(raw: Raw, headers: Mapping[str, str]) -> None:
     if "mixed" in raw:
         for name, text in _unmix(str(raw["mixed"])[:300]).items():
             raw.setdefault(name, text)
+    if "\n" in (company := str(raw.get("company", ""))):
+        # Glassdoor puts its rating under the name.
+        raw["company"] = re.sub(r"\n[1-5]\.\d$", "", company)
     if salary := _salary(raw, headers):
         raw["salary"] = salary
     if (district := str(raw.get("district", ""))) not in (location := str(raw.get("location", ""))):

@@ -24,7 +24,7 @@ TARGETS = (
     Target(
         "title",
         _("title"),
-        names=f"{_JOB}(?:名称?|标题|title|name)|(?:招聘)?(?:职位|岗位)|标题|职务|帖子标题|job|position|role|vacancy|zhiwei",
+        names=f"{_JOB}(?:名[称字]?|标题|title|name)|(?:招聘)?(?:职位|岗位)|标题|职务|帖子标题|job|position|role|vacancy|zhiwei",
         hints="职位|岗位|标题|名称|主题|job|title|position|name|subject|text",
         never=f"{_NOT_THE_JOB}|关键|搜索|类[别型]|分类|职能|hr|招聘[者人]|联系|发布[者人]|boss|recruiter|key|search|query|categ|type",
         fits=cells.is_title,
@@ -33,9 +33,11 @@ TARGETS = (
     Target(
         "company",
         _("company"),
-        names=f"(?:招聘|用人|所属|job)?{_FIRM}(?:名称?|全称|简称|name|fullname|shortname|displayname)?|brandname|cname|gongsi",
+        names=f"(?:招聘|用人|所属|job)?{_FIRM}(?:名[称字]?|全[称名]|简称|name|fullname|shortname|displayname)?"
+        "|brandname|cname|gongsi|advertiser",
         hints="公司|企业|单位|company|employer|brand|name",
-        never="性质|类[型别]|规模|行业|[介简]绍|简介|信息|地[址点]|福利|type|size|scale|industr|info|desc|addr|competitor",
+        never="性质|属性|类[型别]|规模|行业|领域|业务|介绍|简介|信息|地[址点]|福利"
+        "|attr|type|size|scale|industr|info|desc|addr|competitor",
         fits=cells.is_company,
         # Boards often shorten a name to its brand, which nothing gives away.
         telling=0.15,
@@ -51,8 +53,8 @@ TARGETS = (
         strict=True,
         fills=("salary_min", "salary_max"),
     ),
-    Target("salary_min", _("lowest pay"), names=_bound(_LOW, f"(?:{_PAY}|amount)") + "|起薪", kept=True),
-    Target("salary_max", _("highest pay"), names=_bound(_HIGH, f"(?:{_PAY}|amount)"), kept=True),
+    Target("salary_min", _("lowest pay"), names=_bound(_LOW, f"(?:{_PAY}|amount|sal)") + "|起薪", kept=True),
+    Target("salary_max", _("highest pay"), names=_bound(_HIGH, f"(?:{_PAY}|amount|sal)"), kept=True),
     Target("salary_currency", _("currency"), names=f"{_PAY}?(?:currency(?:code)?|币种|货币)", kept=True),
     Target(
         "salary_period",
@@ -65,9 +67,9 @@ TARGETS = (
         "location",
         _("place"),
         names=f"(?:{_JOB}|work|所在|所属|上班)?(?:地点|地区|城市|所在地|location|city|area|place)(?:name|text|名称?|display)?"
-        "|工作地|workplace|chengshi",
+        "|工作地|workplace|chengshi|town|(?:job)?loc|.*locality",
         hints="地[点区址域]|城市|位置|区域|loc|city|area|place|addr|region|dq|site",
-        never="总部|省|户籍|籍贯|headquarter|hq|province|country|state$",
+        never="总部|省|户籍|籍贯|headquarter|hq|province|country|state$|street",
         fits=cells.is_place,
         telling=MOST,
         strict=True,
@@ -124,7 +126,7 @@ TARGETS = (
     Target(
         "requirements",
         _("more of the description"),
-        hints="任职|要求|资格|需求|条件|职责|描述|require|qualif|responsib|description",
+        hints="任职|要求|资格|需求|条件|职责|描述|require|qualif|responsib",
         never=f"{_NOT_THE_JOB}|html|short|clean",
         fits=is_prose,
     ),

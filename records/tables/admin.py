@@ -22,7 +22,7 @@ REJECTS_SHOWN = 10
 
 
 @admin.register(Upload)
-class UploadAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class UploadAdmin(admin.ModelAdmin):
     form = UploadForm
     list_display = ("name", "holds", "state", "read", "new", "rejected", "created_at")
     list_filter = ("state",)

@@ -31,6 +31,7 @@ _FOOTNOTE = re.compile(
 
 class Origin(NamedTuple):
     id: int
+    closed_at: datetime | None
     # The key of a record in the group where an admin had put this one.
     pinned_to: int | None
     # Whether the row carried what the source wrote.
@@ -62,7 +63,7 @@ def convert(batch: Batch) -> Converted:
             continue
         result.drafts.append(draft)
         if converter.is_own:
-            result.origins[draft.key] = converter.origin(cells, draft)
+            result.origins[draft.key] = converter.origin(cells)
     add_sketches(batch.plan.kind, result.drafts)
     result.summary.count_read(batch.plan.kind, result.drafts, result.rejects)
     return result
@@ -93,25 +94,26 @@ class _Converter:
         if len(raw) + len(extra) < self.width / 2 and "url" not in raw and _FOOTNOTE.match(str(raw.get("title", ""))):
             raise Rejected(_("it is a note or a total, not a record"))
         for name in self.dates:
-            if isinstance(value := raw.get(name), str):
-                raw[name] = plain_date(value, self.plan.date_order)
+            if isinstance(day := raw.get(name), str):
+                raw[name] = plain_date(day, self.plan.date_order)
         if link := str(raw.pop("url", "")):
             if owns_link and (link.startswith("http") or is_link(link)):
                 raw["url"] = link if link[0] in "hH" else f"https://{link.removeprefix('//')}"
             else:
                 extra[self.headers["url"]] = link
         self.kind.layout.assemble(raw, self.headers)
-        if text := raw.get(self.kind.text_field):
-            raw[self.kind.text_field] = without_markup(str(text))
+        if main := raw.get(self.kind.text_field):
+            raw[self.kind.text_field] = without_markup(str(main))
         source = str(raw.get("source", self.plan.source))[:200]
         as_of = self._moment(str(raw.get("as_of", ""))) or self.plan.as_of
         return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, sketch=False)
 
-    def origin(self, cells: list[str], draft: Draft) -> Origin:
+    def origin(self, cells: list[str]) -> Origin:
         id_, closed_at, original = (cells[self.places[name]] if name in self.places else "" for name in _ORIGIN)
-        draft.values["closed_at"] = self._moment(closed_at)
         pinned_to = int(found[1]) if (found := _PINNED.search(original)) else None
-        return Origin(int(id_) if id_.isdecimal() and len(id_) < 18 else 0, pinned_to, bool(original))
+        return Origin(
+            int(id_) if id_.isdecimal() and len(id_) < 18 else 0, self._moment(closed_at), pinned_to, bool(original)
+        )
 
     def _moment(self, text: str) -> datetime | None:
         moment = read_date(text, self.plan.as_of) if text else None

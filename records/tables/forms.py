@@ -18,7 +18,7 @@ from records.tables.formats.sheet import check_size
 _REASONS = {BY_HEADER: _("by its header"), BY_CONTENT: _("by its content")}
 
 
-class UploadForm(forms.ModelForm):  # type: ignore[type-arg]
+class UploadForm(forms.ModelForm):
     kind = forms.ChoiceField(
         label=_("Kind of record"),
         choices=lambda: [(kind.name, capfirst(kind.model._meta.verbose_name_plural)) for kind in all_kinds()],
@@ -46,7 +46,7 @@ class UploadForm(forms.ModelForm):  # type: ignore[type-arg]
 class ColumnsForm(forms.Form):
     def __init__(self, upload: Upload, data: Any = None) -> None:
         super().__init__(data)
-        self.labels = {target.name: capfirst(target.label) for target in get_kind(upload.kind).layout.all_targets}
+        self.labels = {target.name: capfirst(str(target.label)) for target in get_kind(upload.kind).layout.all_targets}
         choices = [*self.labels.items(), (EXTRA, _("Keep as a further field")), (SKIP, _("Leave out"))]
         # For the template: each table, with a field for each of its columns.
         self.tables = []

@@ -13,6 +13,7 @@ from records.drafts import Draft
 from records.errors import UserError
 from records.folding import decisions
 from records.kinds import Kind
+from records.lifecycle import set_closed
 from records.masking import MARK, mask
 from records.parallel import can_spawn, parallel_map, repeating
 from records.store import store
@@ -64,6 +65,8 @@ def save(converted: Converted) -> None:
         drafts = _not_yet_stored(converted) if converted.origins else converted.drafts
         stored = store(kind, drafts)
         for key, origin in converted.origins.items():
+            if origin.closed_at and key in stored.ids:
+                set_closed(kind, [stored.ids[key]], origin.closed_at)
             if origin.pinned_to is not None and key in stored.ids and kind.sameness:
                 _pin(kind, stored.ids[key], origin.pinned_to)
     converted.summary.counts |= {"new": stored.new, "updated": stored.updated, "folded": stored.folded}

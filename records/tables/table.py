@@ -73,6 +73,9 @@ class Table:
         widths = sorted(len(line.cells) for line in whole) or [0]
         width = max(len(header or ()), widths[len(widths) // 2])
         check_width(width)
+        if header and width == len(header) + 1 and all(line.cells[0].isdecimal() for line in whole):
+            # R gives its row numbers no header cell.
+            header = ["", *header] if any(line.cells[-1] for line in whole) else header
         names = [*(header or ()), *[""] * (width - len(header or ()))]
         choices = options.choices.get(sheet.name, options.choices.get("", ()))
         columns = understand(kind, names, whole, choices)

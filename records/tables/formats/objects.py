@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from records.errors import UserError
 from records.tables.formats.sheet import MAX_ROW_LENGTH, Line, Sheet, as_cell, check_width, flatten, size_of, too_long
-from records.tables.formats.text import UNDECODABLE, not_text, printable, progress_of
+from records.tables.formats.text import UNDECODABLE, bytes_of, not_text, printable, progress_of
 
 # A document up to this size is parsed whole, which forgives more than the streaming parser does.
 WHOLE_BYTES = 16 * 1024**2
@@ -104,7 +104,7 @@ def _by_line(text: io.TextIOWrapper, is_known: Known) -> Iterator[Item]:
 
 def _document(text: io.TextIOWrapper, is_known: Known) -> Iterator[Item]:
     items = None
-    if size_of(text.buffer) <= WHOLE_BYTES:
+    if size_of(bytes_of(text)) <= WHOLE_BYTES:
         try:
             value = _parse(text.read().lstrip("\ufeff"))
             items = _unwrap(value, _locate(value, is_known)[1], is_known)

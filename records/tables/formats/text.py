@@ -3,7 +3,7 @@
 import codecs
 import io
 from collections.abc import Callable
-from typing import IO
+from typing import IO, cast
 
 from django.utils.translation import gettext as _
 
@@ -36,8 +36,12 @@ def open_text(file: IO[bytes]) -> tuple[io.TextIOWrapper, str]:
 
 
 def progress_of(text: io.TextIOWrapper) -> Callable[[int], float]:
-    size = size_of(text.buffer)
-    return lambda number: text.buffer.tell() / size
+    size = size_of(bytes_of(text))
+    return lambda number: bytes_of(text).tell() / size
+
+
+def bytes_of(text: io.TextIOWrapper) -> IO[bytes]:
+    return cast(IO[bytes], text.buffer)
 
 
 def not_text() -> str:

@@ -40,6 +40,7 @@ FORMS = {
     "placeholders.csv": as_csv([[f"Column{n}" for n in range(1, 6)], *TABLE]),
     "appended.csv": as_csv(TABLE[:2], "utf-8-sig") + as_csv([HEADER, *ROWS[1:]], "utf-8-sig"),
     "reordered.csv": as_csv([*TABLE[:2], HEADER[::-1], *(row[::-1] for row in ROWS[1:])]),
+    "numbered.csv": as_csv([HEADER, *([number, *row] for number, row in enumerate(ROWS))]),
     "bilingual.csv": as_csv([HEADER, ["title", "company", "salary", "city", "url"], *ROWS]),
     "book.xlsx": as_xlsx(TABLE),
     "offset.xlsx": as_xlsx([[], ["", "", "汇总"], *(["", "", *row] for row in TABLE)]),
