@@ -12,6 +12,7 @@ setup: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or newer: make PYTHON=python3.11")'
 	test -x $(VENV) || $(PYTHON) -m venv .venv
 	$(VENV) -m pip install --quiet -r requirements.txt -e .
+	$(VENV) -m compileall -q config jobs letters news inbox search crawler records
 	touch $@
 
 # An extra of pyproject.toml, at the versions that requirements.txt pins.

@@ -56,6 +56,8 @@ def _main() -> None:
     from config.celery import app
 
     app.set_default()
+    # With no host name, kombu logs a warning.
+    app.conf.broker_read_url = app.conf.broker_write_url = "memory://localhost/"
     app.conf.broker_transport_options = {"polling_interval": 0.1}
     # With a limit, the worker would wait for acknowledgements, which it sends only every two seconds.
     worker = app.WorkController(

@@ -1,5 +1,6 @@
 """The `gleanery` command."""
 
+import gc
 import os
 import sys
 
@@ -11,6 +12,8 @@ def main() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
 
+    # Start-up makes many objects that live for good, and a crawl or an import makes few cycles.
+    gc.set_threshold(20_000, 20, 20)
     try:
         execute_from_command_line()
     except ImproperlyConfigured as error:

@@ -1,14 +1,17 @@
+from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib import admin
 from django.urls import include, path
 from django.utils.module_loading import module_has_submodule
+from django_celery_beat.models import ClockedSchedule, SolarSchedule
 
 from config import views
 from config.first_account import first_account
 
 # Done here rather than at start-up, so that commands do not import the admin's forms and views.
 admin.autodiscover()
-admin.site.site_header = admin.site.site_title = "Gleanery"
+# These stay empty.
+admin.site.unregister([AccessFailureLog, AccessLog, ClockedSchedule, SolarSchedule])
 
 urlpatterns = [
     path("", views.home, name="home"),

@@ -63,7 +63,7 @@ class SiteForm(forms.ModelForm):
 
     detail = _flag(
         _("Always open each record's page"),
-        _("Otherwise it is opened only if it has fields below, or the row has none."),
+        _("Otherwise it is opened only if it has fields above, or the row has none."),
     )
     detail__fields = TableInput(_("Fields on the page"))
     detail__extra = TableInput(_("Further fields on the page"), _("Such as 融资情况 = .financing"))

@@ -16,6 +16,7 @@ from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from crawler.admin import discover
 from crawler.admin.parts import CrawlerAdmin
 from crawler.admin.site_form import FIELDSETS, SiteForm
 from crawler.archive import copy_of, reply_of
@@ -46,12 +47,13 @@ class SiteAdmin(CrawlerAdmin):
     form = SiteForm
     fieldsets = FIELDSETS
     list_display = ["name", "kind_label", "state", "last_run", "next_run", "buttons"]
-    list_filter = ["health", "kind", "enabled"]
+    list_filter = ["health", "enabled"]
     search_fields = ["name"]
     actions = ["crawl", "crawl_fully", "export"]
 
     def get_urls(self) -> list[URLPattern]:
         return [
+            *discover.routes(self),
             self.route("import/", self.import_view, "import", "crawler.add_site", CHANGE),
             self.route("<int:id>/crawl/", self.crawl_view, "crawl", CHANGE),
             self.route("<int:id>/export/", self.export_view, "export", VIEW),
