@@ -8,6 +8,7 @@ from search.clauses import Between, all_of
 from search.engines import Index
 from search.entries import BATCH, all_groups, read_entries
 from search.fields import GROUP_MASK
+from search.finding import newest_group
 from search.sync import ask
 
 COMPARED_AT_ONCE = 5_000
@@ -16,11 +17,13 @@ COMPARED_AT_ONCE = 5_000
 def mend(kind: Kind) -> int:
     """Mark each group whose entry is missing, outdated or left over, for the next drain. Returns how many."""
     wrong, low = 0, 0
+    # Above the last group there can be only leftovers, apart from what is stored while this runs.
+    highest = newest_group(kind)
     for groups in all_groups(kind, COMPARED_AT_ONCE):
         stamps = {entry["stamp"] for part in bulk.chunks(groups, BATCH) for entry in read_entries(kind, part)}
         wrong += _compare(kind, Between("group", low, groups[-1]), stamps)
         low = groups[-1] + 1
-    return wrong + _compare(kind, Between("group", low), set())
+    return wrong + _compare(kind, Between("group", low, max(low, highest)), set())
 
 
 def _compare(kind: Kind, span: Between, expected: set[int]) -> int:

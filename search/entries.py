@@ -42,8 +42,9 @@ log = logging.getLogger(__name__)
 
 
 def all_groups(kind: Kind, size: int = BATCH) -> Iterator[list[int]]:
-    """In rising batches, each read by a query of its own, so that no long transaction holds up writers."""
-    groups, last = kind.model.objects.order_by("group").values_list("group", flat=True).distinct(), -1
+    """Those that exist now, in rising batches. Each is a query of its own, so that no transaction stays open."""
+    groups, last = kind.model.objects.order_by("group").values_list("group", flat=True), -1
+    groups = groups.filter(group__lte=groups.last() or 0).distinct()
     while batch := list(groups.filter(group__gt=last)[:size]):
         yield batch
         last = batch[-1]

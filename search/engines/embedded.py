@@ -1,6 +1,7 @@
 """The index in the data folder. A file names the folder in use, so that a rebuilt one takes over in one step."""
 
 import os
+import re
 import shutil
 import uuid
 from collections.abc import Iterator, Sequence
@@ -15,7 +16,7 @@ from django.utils.translation import gettext as _
 from records.kinds import Kind
 from search.engines import Entry
 from search.engines.tantivy_lists import LISTED, listed
-from search.engines.tantivy_search import DAMAGED, Snapshot, is_failure
+from search.engines.tantivy_search import DAMAGED, Snapshot, condemn, is_failure
 from search.errors import NoIndex, Unavailable
 from search.fields import Type, fields_of, signature
 
@@ -37,9 +38,7 @@ def open_index(kind: Kind) -> Snapshot:
             raise
         if _current(kind) != folder:
             return open_index(kind)
-        # Another process may still have the lost files open, and so see nothing wrong.
-        with suppress(OSError):
-            (folder / DAMAGED).touch()
+        condemn(folder)
         raise NoIndex from error
     return known[1]
 
@@ -70,7 +69,8 @@ class Writer:
 
 @contextmanager
 def updating(kind: Kind) -> Iterator[Writer]:
-    with _failures_reported(), _writing(kind, _open(_current(kind))) as writer:
+    folder = _current(kind)
+    with _failures_reported(folder), _writing(kind, _open(folder)) as writer:
         yield writer
     # This lets go of the files of merged segments.
     _opened.pop(kind, None)
@@ -79,7 +79,7 @@ def updating(kind: Kind) -> Iterator[Writer]:
 @contextmanager
 def rebuilding(kind: Kind) -> Iterator[Writer]:
     folder = _root(kind) / f"{signature(kind)}-{uuid.uuid4().hex[:12]}"
-    with _failures_reported():
+    with _failures_reported(folder):
         _remove_unused(kind)
         folder.mkdir(parents=True)
         index = tantivy.Index(_schema(kind), str(folder))
@@ -107,13 +107,16 @@ def _writing(kind: Kind, index: tantivy.Index) -> Iterator[Writer]:
 
 
 @contextmanager
-def _failures_reported() -> Iterator[None]:
+def _failures_reported(folder: Path) -> Iterator[None]:
     try:
         yield
     except BaseException as error:
-        if is_failure(error):
-            raise Unavailable(_("The search index cannot be written: %(cause)s") % {"cause": error}) from error
-        raise
+        if not is_failure(error):
+            raise
+        # A full disk passes, and a rebuild would not help it.
+        if re.search("corrupt|panic|does ?not ?exist", repr(error), re.IGNORECASE):
+            condemn(folder)
+        raise Unavailable(_("The search index cannot be written: %(cause)s") % {"cause": error}) from error
 
 
 def _root(kind: Kind) -> Path:

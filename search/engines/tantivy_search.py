@@ -30,6 +30,12 @@ def is_failure(error: BaseException) -> bool:
     return isinstance(error, ValueError | OSError) or type(error).__name__ == "PanicException"
 
 
+def condemn(folder: Path) -> None:
+    """Have this index rebuilt. Another process may still have lost files open, and so see nothing wrong."""
+    with suppress(OSError):
+        (folder / DAMAGED).touch()
+
+
 class Snapshot:
     def __init__(self, index: tantivy.Index, folder: Path, fields: Mapping[str, Type]) -> None:
         self.searcher, self.schema = index.searcher(), index.schema
@@ -80,8 +86,7 @@ class Snapshot:
             # A query that tantivy refuses must not cost a rebuild.
             if not is_failure(error) or (isinstance(error, ValueError) and not _UNREADABLE.search(str(error))):
                 raise
-            with suppress(OSError):
-                (self.folder / DAMAGED).touch()
+            condemn(self.folder)
             raise NoIndex from error
 
     def _set(self, clause: OneOf) -> Query:

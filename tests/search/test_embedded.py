@@ -52,6 +52,16 @@ def test_a_damaged_index_is_rebuilt_by_itself(home, monkeypatch, damage, noticed
 
 
 @pytest.mark.django_db
+def test_damage_that_only_a_write_meets_does_not_block_the_outbox(home):
+    ids = stock({})
+    assert every_group() == ids
+    DAMAGE["file lost"](home / "index")
+    ids += stock({})
+    outbox.drain()
+    assert (sync.lag().pending, every_group()) == (0, ids)
+
+
+@pytest.mark.django_db
 def test_an_idle_tick_opens_no_writer_and_asks_little(home, django_assert_max_num_queries):
     stock({})
     before = {path: path.stat().st_mtime_ns for path in home.rglob("meta.json")}
