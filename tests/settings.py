@@ -7,6 +7,8 @@ import tempfile
 
 os.environ["GLEANERY_HOME"] = tempfile.mkdtemp(prefix="gleanery-test-")
 atexit.register(shutil.rmtree, os.environ["GLEANERY_HOME"], ignore_errors=True)
+# Whatever servers the shell names may hold real data. `python -m tests.cluster` starts one of its own.
+os.environ.update(DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""), CELERY_BROKER_URL="", ELASTICSEARCH_URL="")
 
 from config.settings import *  # noqa: F403
 from config.settings import DATABASES, HOME, SQLITE

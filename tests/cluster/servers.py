@@ -3,19 +3,24 @@
 import contextlib
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
+import uuid
 from pathlib import Path
 
+import psycopg
+import redis
 import requests
 from filelock import FileLock
 
 from tests.support.installation import free_port, wait_for
 
-CACHE = Path.home() / ".cache" / "gleanery-test"
 # The servers refuse to run as root.
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 AS_USER = {"user": 65534, "group": 65534, "extra_groups": []} if IS_ROOT else {}
+# The user that they then run as cannot enter root's home folder.
+CACHE = (Path("/var/cache") if IS_ROOT else Path.home() / ".cache") / "gleanery-test"
 
 
 def installed(package):
@@ -46,9 +51,7 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix=f"gleanery-{self.package}-"))
         try:
             self.folder.chmod(0o755)
-            # The user it runs as may be unable to enter our home folder.
-            self.prefix = self.folder / "programs"
-            shutil.copytree(installed(self.package), self.prefix, symlinks=True, copy_function=_link_or_copy)
+            self.prefix = installed(self.package)
             self.prepare()
             self.start()
         except BaseException:
@@ -89,6 +92,9 @@ class Server:
     def environment(self):
         return {"PATH": os.environ["PATH"]}
 
+    def prepare(self):
+        pass
+
 
 class OpenSearch(Server):
     package = "opensearch"
@@ -101,7 +107,9 @@ class OpenSearch(Server):
         return f"http://127.0.0.1:{self.port}"
 
     def prepare(self):
-        self.home = self.prefix / "libexec" / "opensearch"
+        # It writes beside its programs.
+        self.home = self.folder / "opensearch"
+        shutil.copytree(self.prefix / "libexec" / "opensearch", self.home, symlinks=True, copy_function=_link_or_copy)
         for folder in (self.home / "config", self.home / "logs", self.home / "plugins", self.home / "data"):
             self.own(folder)
         self.own(self.folder / "tmp")
@@ -127,3 +135,67 @@ class OpenSearch(Server):
         with contextlib.suppress(requests.ConnectionError), requests.Session() as session:
             session.trust_env = False
             return session.get(f"{self.url}/_cluster/health?wait_for_status=yellow&timeout=1s", timeout=30).ok
+
+
+class PostgreSQL(Server):
+    package = "postgresql"
+
+    def __init__(self, *, durable=False):
+        """Without `durable` it survives its own restart, though not the machine's, and tests run faster."""
+        self.durable = durable
+
+    @property
+    def url(self):
+        return f"postgres://gleanery@127.0.0.1:{self.port}/postgres"
+
+    def new_database(self, options=""):
+        """The address of an empty one."""
+        name = f"d{uuid.uuid4().hex[:12]}"
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} {options}")
+        return self.url.removesuffix("postgres") + name
+
+    def prepare(self):
+        data = self.own(self.folder / "data")
+        words = ["-D", data, "-U", "gleanery", "--auth=trust", "--encoding=UTF8", "--locale=C", "--no-sync"]
+        made = subprocess.run(
+            [self.prefix / "bin" / "initdb", *words],
+            env=self.environment(), cwd=self.folder, capture_output=True, text=True, **AS_USER,
+        )  # fmt: skip
+        assert made.returncode == 0, made.stderr
+
+    def command(self):
+        options = {"port": self.port, "listen_addresses": "127.0.0.1", "unix_socket_directories": ""}
+        options["fsync"] = self.durable
+        return [self.prefix / "bin" / "postgres", "-D", "data", *(f"--{k}={v}" for k, v in options.items())]
+
+    def stop(self, kill=False):
+        # It would wait for its clients on SIGTERM, and leave its children behind on SIGKILL.
+        if self.process:
+            self.process.send_signal(signal.SIGQUIT if kill else signal.SIGINT)
+            self.process.wait(60)
+            self.process = None
+
+    def answers(self):
+        with contextlib.suppress(psycopg.OperationalError), psycopg.connect(self.url):
+            return True
+
+
+class Redis(Server):
+    """It keeps nothing on disk, so a restart empties it."""
+
+    package = "redis-server"
+
+    @property
+    def url(self):
+        return f"redis://127.0.0.1:{self.port}/0"
+
+    def client(self):
+        return redis.Redis.from_url(self.url)
+
+    def command(self):
+        return [self.prefix / "bin" / "redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+
+    def answers(self):
+        with contextlib.suppress(redis.ConnectionError), self.client() as client:
+            return client.ping()
