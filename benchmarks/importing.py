@@ -7,7 +7,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from benchmarks.content import FIELDS, postings, write_csv
+from benchmarks import usual
+from benchmarks.content import postings, write_csv
 from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table
 from records.parallel import cores
 
@@ -15,24 +16,12 @@ WORD = "风控"
 
 
 def import_as_usual(path: Path) -> None:
-    """Into a plain model, on Gleanery's SQLite settings. It reads no values, folds nothing and builds no index."""
-    import django
-
-    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    django.setup()
-    from django.db import connection, models
-    from simhash import Simhash
-
-    columns = {name: models.TextField(unique=name == "url") for name in FIELDS}
-    meta = type("Meta", (), {"app_label": "benchmarks"})
-    plain = {"__module__": __name__, "Meta": meta, "simhash": models.CharField(max_length=20, db_index=True)}
-    posting = type("Posting", (models.Model,), columns | plain)
-    with connection.schema_editor() as editor:
-        editor.create_model(posting)
+    """It reads no values, folds nothing and builds no index."""
+    model = usual.posting_model()
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            posting(**row, simhash=str(Simhash(f"{row['title']}\n{row['description']}").value)).save()
-    print(posting.objects.count())  # type: ignore[attr-defined]
+            usual.save(model, row)
+    print(model.objects.count())
 
 
 def count_stored() -> None:
@@ -73,17 +62,17 @@ def compare(size: int) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         runs = [("Gleanery", rows, run_gleanery(folder, rows)) for rows in (small, size)]
-        usual = _run(folder / "usual", "--usual", folder / f"{size}.csv")
-    if int(usual.output.split()[-1]) != size:
-        sys.exit(f"The usual way stored {usual.output} of {size} rows.")
-    runs.append(("csv, Simhash, save()", size, usual))
+        plain = _run(folder / "usual", "--usual", folder / f"{size}.csv")
+    if int(plain.output.split()[-1]) != size:
+        sys.exit(f"The usual way stored {plain.output} of {size} rows.")
+    runs.append(("csv, Simhash, save()", size, plain))
     print_table(
         ["Import", "Rows", "Rows a second", *COST_HEADER],
         ([label, f"{rows:,}", f"{rows / cost.wall:,.0f}", *cost.cells()] for label, rows, cost in runs),
     )
     first, second = runs[0][2], runs[1][2]
-    print(f"\nOn {cores()} cores: {usual.wall / second.wall:.1f} times the usual way's rows a second,")
-    print(f"with {second.cpu / usual.cpu:.2f} of its CPU.")
+    print(f"\nOn {cores()} cores: {plain.wall / second.wall:.1f} times the usual way's rows a second,")
+    print(f"with {second.cpu / plain.cpu:.2f} of its CPU.")
     print(f"Ten times the rows took {second.wall / first.wall:.1f} times as long.")
 
 

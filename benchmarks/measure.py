@@ -29,8 +29,8 @@ class Cost:
         return f"{self.cpu / self.wall:.1f}", f"{self.wall:.1f}", f"{self.cpu:.1f}", f"{self.memory:.0f}"
 
 
-def measure(command: Sequence[object], env: Mapping[str, str] | None = None) -> Cost:
-    """Run to the end, from the project's root, with `env` added. A failure stops the benchmark."""
+def measure(command: Sequence[object], env: Mapping[str, str] | None = None, *, status: int = 0) -> Cost:
+    """Run to the end, from the project's root, with `env` added. Any other exit status stops the benchmark."""
     cpu: dict[int, float] = {}
     peak, ended = [0], threading.Event()
 
@@ -49,21 +49,23 @@ def measure(command: Sequence[object], env: Mapping[str, str] | None = None) -> 
             [str(word) for word in command], cwd=ROOT, env={**os.environ, **(env or {})}, stdout=log, stderr=log
         )
         threading.Thread(target=watch, args=[process], daemon=True).start()
-        status = process.wait()
+        exited = process.wait()
         wall, after = time.perf_counter() - started, os.times()
         ended.set()
         log.seek(0)
         output = log.read()
-    if status:
-        sys.exit(f"{' '.join(map(str, command))} exited with {status}:\n{output[-2000:]}")
+    if exited != status:
+        sys.exit(f"{' '.join(map(str, command))} exited with {exited}:\n{output[-2000:]}")
     # The system's count is exact, but misses children that nobody waited for, and Windows keeps none.
     waited_for = after.children_user + after.children_system - before.children_user - before.children_system
     return Cost(wall, max(waited_for, sum(cpu.values())), peak[0] / 1e6, output)
 
 
-def gleanery(home: Path, *words: object, env: Mapping[str, str] | None = None) -> Cost:
+def gleanery(home: Path, *words: object, env: Mapping[str, str] | None = None, status: int = 0) -> Cost:
     """Measure one of the product's commands on this data folder."""
-    return measure([sys.executable, ROOT / "manage.py", *words], {"GLEANERY_HOME": str(home), **(env or {})})
+    return measure(
+        [sys.executable, ROOT / "manage.py", *words], {"GLEANERY_HOME": str(home), **(env or {})}, status=status
+    )
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

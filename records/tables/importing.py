@@ -54,7 +54,7 @@ def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
         for number, converted in enumerate(parallel_map(convert, batches, most=MAX_CONVERTERS)):
             save(converted)
             if number == 3 and converted.progress < 0.25 and can_spawn():
-                stack.enter_context(repeating(partial(outbox.drain, wait=False), pause=1))
+                stack.enter_context(repeating(partial(outbox.drain, wait=False), pause=3))
             yield converted
 
 

@@ -7,7 +7,7 @@ from records.tables.columns import BY_CONTENT, BY_USER, EXTRA, Column
 from records.tables.formats.sheet import Line
 
 # Links remembered at most, twice over, so that memory stays flat. Rows that share a link lie close together.
-WINDOW = 100_000
+WINDOW = 20_000
 
 
 class Links:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils import timezone
 from tqdm import tqdm
 
-from crawler import proxies, saved
+from crawler import proxies, queued, saved
 from records import command, outbox
 from records.dates import read_date
 from records.decoding import decode
@@ -56,7 +56,7 @@ class Command(command.Command):
                 failures.append(str(error))
         try:
             if pages and queue:
-                count = saved.queue_pages(kind, pages, options["recipe"], as_of, source=source)
+                count = queued.queue_pages(kind, pages, options["recipe"], as_of, source=source)
                 self.stderr.write(f"Queued {count:,} pages.")
             elif pages:
                 total.add(self._import_pages(kind, pages, options["recipe"], as_of, source))
