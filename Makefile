@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
 
-.PHONY: run setup test test-browser lint requirements
+.PHONY: run setup test test-browser test-cluster test-faults lint requirements
 
 run: setup
 	$(VENV) manage.py serve
@@ -25,6 +25,12 @@ test: .venv/installed-dev
 
 test-browser: .venv/installed-dev
 	$(VENV) -m pytest -n 2 -m browser
+
+test-cluster: .venv/installed-dev
+	$(VENV) -m tests.cluster -n 2 --ignore tests/cluster/test_faults.py
+
+test-faults: .venv/installed-dev
+	$(VENV) -m pytest -m cluster tests/cluster/test_faults.py
 
 lint: .venv/installed-dev
 	.venv/bin/ruff check

@@ -68,7 +68,8 @@ def _main() -> None:
         without_mingle=True,
         without_heartbeat=True,
     )
-    threads = [threading.Thread(target=service.start, daemon=True) for service in (worker, Service(app))]
+    beat = Service(app, scheduler_cls=app.conf.beat_scheduler)
+    threads = [threading.Thread(target=service.start, daemon=True) for service in (worker, beat)]
     for thread in threads:
         thread.start()
     parent = multiprocessing.parent_process()

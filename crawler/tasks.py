@@ -23,10 +23,10 @@ def tick() -> None:
     schedule.start_due_runs()
     leases.free_abandoned()
     for _ in Run.objects.filter(ended_at=None, has_room=True).values("id")[:4]:
-        crawl.apply_async(expires=5)
+        crawl.apply_async(expires=TURN_SECONDS)
     # Threads of one process would only take turns.
     for _ in QueuedPages.objects.exclude(batch=None).values("id")[: 4 if settings.HAS_BROKER else 1]:
-        read_saved_pages.apply_async(expires=5)
+        read_saved_pages.apply_async(expires=TURN_SECONDS)
 
 
 @shared_task

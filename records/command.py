@@ -1,5 +1,7 @@
 """What every command shares: a ready database, and mistakes reported in one line."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from records.errors import UserError
+from records.hashing import hash64
 
 
 class Command(BaseCommand):
@@ -28,7 +31,7 @@ class Command(BaseCommand):
         except UserError as error:
             raise CommandError(str(error)) from error
         except OperationalError as error:
-            raise CommandError(f"The database cannot be used: {error}") from error
+            raise CommandError(database_problem(error)) from error
         except OSError as error:
             raise CommandError(f"{error.filename or 'Cannot go on'}: {error.strerror or error}") from error
 
@@ -36,9 +39,30 @@ class Command(BaseCommand):
 def prepare_database() -> None:
     """Create or upgrade the tables, if any migration on disk has not been applied."""
     if not _is_current():
-        with FileLock(settings.HOME / "migrate.lock"):
+        with _migration_lock():
             if not _is_current():
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def database_problem(error: Exception) -> str:
+    named = " that DATABASE_URL names" if settings.DATABASE_URL else ""
+    first_line = str(error).partition("\n")[0]
+    return f"The database{named} cannot be used: {first_line}"
+
+
+@contextmanager
+def _migration_lock() -> Iterator[None]:
+    if connection.vendor != "postgresql":
+        with FileLock(settings.HOME / "migrate.lock"):
+            yield
+        return
+    # The others may be on other machines.
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [hash64("migrate")])
+    try:
+        yield
+    finally:
+        connection.close()
 
 
 def _is_current() -> bool:

@@ -11,8 +11,8 @@ def periodic(every: timedelta) -> Callable[[Callable[[], None]], Task]:
 
     def register(function: Callable[[], None]) -> Task:
         name = f"{function.__module__}.{function.__name__}"
-        # Expiry keeps messages from piling up while no worker runs.
-        options = {"expire_seconds": max(60, int(every.total_seconds()))}
+        # Expiry keeps messages from piling up while the workers are busy or down.
+        options = {"expire_seconds": int(10 * every.total_seconds())}
         current_app.conf.beat_schedule[name] = {"task": name, "schedule": every, "options": options}
         return shared_task(function, name=name)
 

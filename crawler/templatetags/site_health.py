@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
@@ -14,8 +15,11 @@ OVERDUE = timedelta(minutes=15)
 
 
 @register.simple_tag
-def site_notices() -> dict[str, Any]:
+def site_notices(user: Any) -> dict[str, Any]:
     """What a reader has to know in order to trust an empty list."""
+    # The error page is rendered with no user, perhaps because the database is down.
+    if not (user and (user.is_authenticated or settings.PUBLIC)):
+        return {}
     late = timezone.now() - OVERDUE
     noteworthy = Q(enabled=True) & (Q(health__in=Site.TROUBLED) | Q(next_run_at__lt=late)) | Q(is_demo=True)
     sites = list(Site.objects.filter(noteworthy).defer("recipe", "cookies", "fill"))

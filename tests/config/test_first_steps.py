@@ -68,7 +68,7 @@ def test_from_the_first_start_to_a_record(gleanery, web, page):
         expect(page).to_have_url(re.compile("q="))
         results = page.get_by_role("link", name=re.compile(r"^职位\d"))
         expect(results).to_have_count(12)
-        page.get_by_role("link", name=re.compile("^上海")).first.click()
+        page.get_by_role("checkbox", name=re.compile("^上海")).check()
         expect(results).to_have_count(6)
         page.get_by_role("link", name="职位7").click()
         expect(page.get_by_role("heading", level=1)).to_have_text("职位7")
