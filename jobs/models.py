@@ -82,3 +82,46 @@ class SkillDictionary(models.Model):
     def save(self, *args: Any, **options: Any) -> None:
         self.pk, self.stale_below = 1, 2**63 - 1
         super().save(*args, **options)
+
+
+class ReportRow(models.Model):
+    """A row of a daily report, kept for SQL tools. Each table is named after its report."""
+
+    process_date = models.DateField(db_index=True)
+
+    class Meta:
+        abstract = True
+
+
+class JobCount(ReportRow):
+    total_job_count = models.BigIntegerField()
+
+    class Meta:
+        db_table = "job_count"
+
+
+class JobCityCount(ReportRow):
+    city = models.TextField(null=True)
+    total_job_count = models.BigIntegerField()
+
+    class Meta:
+        db_table = "job_city_count"
+
+
+class JobCitySalary(ReportRow):
+    city = models.TextField(null=True)
+    job_name = models.TextField()
+    salary_per_month = models.FloatField()
+    # The commonest currency can change from one day to the next.
+    currency = models.TextField()
+
+    class Meta:
+        db_table = "job_city_salary"
+
+
+class JobTag(ReportRow):
+    job_tag = models.TextField()
+    tag_count = models.BigIntegerField()
+
+    class Meta:
+        db_table = "job_tag"

@@ -1,10 +1,11 @@
+from datetime import date
 from operator import itemgetter
 
 from django.utils.translation import gettext_lazy as _
 
 from jobs.models import Job
 from records import searchable as common
-from records.searchable import Facet, Range, Searchable, Sort, Text, band_of
+from records.searchable import Facet, Range, Searchable, Sort, Text, band_of, day_of
 
 # Each band holds its start, and ends just below the next one's.
 PAY_BANDS = {
@@ -24,6 +25,12 @@ EXPERIENCE_LABELS = {
 def _banded(column: str, bands: dict[str, int]) -> common.Read:
     starts, names = list(bands.values()), list(bands)
     return lambda row: band_of(row[column], starts, names)
+
+
+def _ends(row: common.Row) -> int | None:
+    """The first day on which a dated job is no longer open. For one still open, that is the last day there is."""
+    published, closed = day_of(row["published_at"]), day_of(row["closed_at"])
+    return published and (max(published, closed) if closed else date.max.toordinal())
 
 
 SEARCHABLE = Searchable(
@@ -58,6 +65,7 @@ SEARCHABLE = Searchable(
         common.PUBLISHED,
         common.days("added", _("Collected"), "added_at"),
         common.days("closed", _("Closed"), "closed_at"),
+        Range("ends", _("Open until"), _ends, is_date=True),
     ),
     sorts=(
         common.RELEVANCE,

@@ -1,22 +1,23 @@
 """Exact counts, sums and percentiles over any selection, for charts and reports.
 
 A name in `by` is a facet's (`city`, `title`), `currency`, `status`, or `range:` and a range's (`range:pay`,
-`range:date`). Records that lack a value are left out: compare with `finding.count` to say how many.
+`range:date`). Records that lack a value are left out, and `having` says how many have one.
 """
 
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from math import floor, fsum
 from typing import Any
 
 from records.kinds import Kind
-from search.clauses import Between, Clause, all_of
+from search.clauses import Between, Clause, Not, OneOf, all_of
 from search.engines import Index, TooManyBuckets
-from search.fields import facet_field, range_field
-from search.filtering import clause_of, in_currency, with_currency
+from search.fields import Type, facet_field, fields_of, range_field
+from search.filtering import clause_of, in_currency, matches, with_currency
 from search.selection import Selection
 from search.sync import ask
 
@@ -45,16 +46,21 @@ class Spread:
 
     def percentile(self, percent: float) -> float:
         """Between two values it interpolates, as NumPy, Excel and SQL's `percentile_cont` do."""
-        values = sorted(self.counts)
-        ends = list(accumulate(self.counts[value] for value in values))
+        values, ends = self._ranks
         place = (ends[-1] - 1) * percent / 100
         low, high = (values[bisect_right(ends, min(rank, ends[-1] - 1))] for rank in (floor(place), floor(place) + 1))
         return low + (high - low) * (place - floor(place))
 
+    @cached_property
+    def _ranks(self) -> tuple[list[float], list[int]]:
+        values = sorted(self.counts)
+        return values, list(accumulate(map(self.counts.__getitem__, values)))
+
 
 def counts(selection: Selection, *by: str) -> dict[Key, int]:
     """How many records have each combination of values. Money counts only in the selection's currency."""
-    return ask(selection.kind, lambda index: _counts(index, selection, by))
+    found = ask(selection.kind, lambda index: _tally(index, selection, by))[0]
+    return {key: times for key, times in found.items() if "" not in key}
 
 
 def spreads(selection: Selection, of: str, *by: str) -> dict[Key, Spread]:
@@ -65,20 +71,48 @@ def spreads(selection: Selection, of: str, *by: str) -> dict[Key, Spread]:
     return {key: Spread(values) for key, values in found.items()}
 
 
-def _counts(index: Index, selection: Selection, by: Sequence[str]) -> dict[Key, int]:
+def means(selection: Selection, of: str, *by: str) -> dict[Key, tuple[int, float]]:
+    """How many records have a value in a range, and its mean. Here a facet's missing value is kept, as ""."""
+    stated = selection.narrowed(Between(range_field(of)))
+    found, sums = ask(selection.kind, lambda index: _tally(index, stated, by, f"range:{of}"))
+    return {key: (times, sums[key] / times) for key, times in found.items()}
+
+
+def having(selection: Selection, name: str) -> int:
+    """How many records have any value of a facet or range."""
+    field = _field(name)
+    clause = Not(OneOf(field, [""])) if fields_of(selection.kind)[field] is Type.KEYWORD else Between(field)
+    return ask(selection.kind, lambda index: index.count(matches(index, selection.narrowed(clause))))
+
+
+def _tally(
+    index: Index, selection: Selection, by: Sequence[str], summed: str | None = None
+) -> tuple[Mapping[Key, int], Mapping[Key, float]]:
     kind, selection = selection.kind, with_currency(index, selection)
     money = [_is_money(kind, name) for name in by]
-    clause = all_of(clause_of(selection), *([in_currency(selection)] if any(money) else []))
-    fields = [range_field(name[6:]) if name.startswith("range:") else facet_field(name) for name in by]
-    found = _gather(index, clause, fields)
+    is_money = any(money) or (summed and _is_money(kind, summed))
+    clause = all_of(clause_of(selection), *([in_currency(selection)] if is_money else []))
+    asked: dict[str, Any] = {"sum": {"sum": {"field": _field(summed)}}} if summed else {}
+    for name in reversed(by):
+        terms = {"field": _field(name), "size": MOST_BUCKETS, "shard_size": MOST_BUCKETS}
+        asked = {"a": {"terms": terms, **({"aggs": asked} if asked else {})}}
+    found: Counter[Key] = Counter()
+    sums: defaultdict[Key, float] = defaultdict(float)
     # A band of pay is indexed with its currency in front.
     bands = [is_money and not name.startswith("range:") for name, is_money in zip(by, money, strict=True)]
-    if not any(bands):
-        return dict(found)
-    return {
-        tuple(value.partition(" ")[2] if is_band else value for value, is_band in zip(key, bands, strict=True)): times
-        for key, times in found.items()
-    }
+    for key, bucket in _gather(index, clause, asked):
+        if any(bands):
+            key = tuple(
+                value.partition(" ")[2] if is_band else value for value, is_band in zip(key, bands, strict=True)
+            )
+        found[key] += bucket["doc_count"]
+        if summed:
+            sums[key] += bucket["sum"]["value"]
+    return found, sums
+
+
+def _field(name: str) -> str:
+    return range_field(name[6:]) if name.startswith("range:") else facet_field(name)
 
 
 def _is_money(kind: Kind, name: str) -> bool:
@@ -88,34 +122,29 @@ def _is_money(kind: Kind, name: str) -> bool:
     return (known | {facet.name: facet.is_money for facet in kind.searchable.facets if not facet.days})[name]
 
 
-def _gather(index: Index, clause: Clause, fields: Sequence[str]) -> Counter[Key]:
-    """If there are too many combinations for one answer, each half of the records is asked in turn."""
-    asked: dict[str, Any] = {}
-    for field in reversed(fields):
-        terms = {"field": field, "size": MOST_BUCKETS, "shard_size": MOST_BUCKETS}
-        asked = {"a": {"terms": terms, **({"aggs": asked} if asked else {})}}
-    found: Counter[Key] = Counter()
+def _gather(index: Index, clause: Clause, asked: Mapping[str, Any]) -> list[tuple[Key, Any]]:
+    """The innermost buckets. If there are too many for one answer, each half of the records is asked in turn."""
     try:
-        _collect(index.aggregate(clause, asked)["a"], (), found)
+        return _flatten(index.aggregate(clause, asked)["a"], ())
     except TooManyBuckets:
         (low,), (high,) = (index.top(clause, "group", 1, rising=rising)[1] for rising in (True, False))
         if low == high:
             raise
         middle = (low + high) // 2
-        found = _gather(index, all_of(clause, Between("group", low, middle)), fields)
-        found.update(_gather(index, all_of(clause, Between("group", middle + 1, high)), fields))
-    return found
+        halves = Between("group", low, middle), Between("group", middle + 1, high)
+        return [found for half in halves for found in _gather(index, all_of(clause, half), asked)]
 
 
-def _collect(answer: Mapping[str, Any], key: Key, found: Counter[Key]) -> None:
+def _flatten(answer: Mapping[str, Any], key: Key) -> list[tuple[Key, Any]]:
     if answer["sum_other_doc_count"]:
         raise TooManyBuckets
+    found = []
     for bucket in answer["buckets"]:
-        if (value := bucket["key"]) == "":
-            continue
+        value = bucket["key"]
         # The engines differ in how they write a whole number, such as a day.
         value = int(value) if isinstance(value, float) and value.is_integer() else value
         if "a" in bucket:
-            _collect(bucket["a"], (*key, value), found)
+            found += _flatten(bucket["a"], (*key, value))
         else:
-            found[*key, value] = bucket["doc_count"]
+            found.append(((*key, value), bucket))
+    return found

@@ -10,6 +10,55 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='JobCityCount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('process_date', models.DateField(db_index=True)),
+                ('city', models.TextField(null=True)),
+                ('total_job_count', models.BigIntegerField()),
+            ],
+            options={
+                'db_table': 'job_city_count',
+            },
+        ),
+        migrations.CreateModel(
+            name='JobCitySalary',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('process_date', models.DateField(db_index=True)),
+                ('city', models.TextField(null=True)),
+                ('job_name', models.TextField()),
+                ('salary_per_month', models.FloatField()),
+                ('currency', models.TextField()),
+            ],
+            options={
+                'db_table': 'job_city_salary',
+            },
+        ),
+        migrations.CreateModel(
+            name='JobCount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('process_date', models.DateField(db_index=True)),
+                ('total_job_count', models.BigIntegerField()),
+            ],
+            options={
+                'db_table': 'job_count',
+            },
+        ),
+        migrations.CreateModel(
+            name='JobTag',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('process_date', models.DateField(db_index=True)),
+                ('job_tag', models.TextField()),
+                ('tag_count', models.BigIntegerField()),
+            ],
+            options={
+                'db_table': 'job_tag',
+            },
+        ),
+        migrations.CreateModel(
             name='SkillDictionary',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
