@@ -8,15 +8,14 @@ from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponseBase, JsonResponse
 
 from inbox.models import Token
-from search.views.access import says
 
 
 class AccessMiddleware(LoginRequiredMiddleware):
     def process_view(
         self, request: HttpRequest, view_func: Callable[..., Any], view_args: Any, view_kwargs: Any
     ) -> HttpResponseBase | None:
-        is_open = settings.PUBLIC and says(view_func, "readable")
-        if says(view_func, "for_programs"):
+        is_open = settings.PUBLIC and getattr(view_func, "readable", False)
+        if getattr(view_func, "for_programs", False):
             scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
             if scheme.lower() == "bearer":
                 if (user := Token.user_of(secret.strip())) is None:

@@ -8,7 +8,6 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.views import View
 
 from inbox import lists
 from inbox.marking import marks_of, note_visit, set_marks
@@ -17,6 +16,7 @@ from search import finding
 from search.errors import BadParameter
 from search.selection import Selection
 from search.views import api, openapi, pages
+from search.views.access import for_programs, readable
 from search.views.address import Address
 from search.views.base import KindView
 from search.views.items import Item
@@ -141,12 +141,11 @@ class RecordPage(Personal, pages.RecordPage):
         return super().context(item) | {"personal": True, "return_to": f"{item.path}?marked"}
 
 
-class ApiDescription(View):
-    readable = for_programs = True
-
-    def get(self, request: HttpRequest) -> HttpResponse:
-        meaning = "A part of your own inbox. Default: all, which takes no account of marks or standing lists."
-        return api.as_json(openapi.describe(openapi.parameter("show", meaning, {"enum": list(SHELVES)})))
+@readable
+@for_programs
+def describe_api(request: HttpRequest) -> HttpResponse:
+    meaning = "A part of your own inbox. Default: all, which takes no account of marks or standing lists."
+    return api.as_json(openapi.describe(openapi.parameter("show", meaning, {"enum": list(SHELVES)})))
 
 
 def _moment(milliseconds: str) -> datetime | None:

@@ -18,8 +18,15 @@ class KindView(View):
     """A view of one kind's records. Its route gives `plural`."""
 
     kind: Kind
+    # As the decorators in `search.views.access` have it.
     readable = True
     for_programs = False
+
+    @classmethod
+    def as_view(cls, **options: Any) -> Any:
+        view: Any = super().as_view(**options)
+        view.readable, view.for_programs = cls.readable, cls.for_programs
+        return view
 
     def dispatch(self, request: HttpRequest, plural: str, **kwargs: Any) -> HttpResponseBase:  # type: ignore[override]
         self.kind = get_kind(plural)

@@ -11,6 +11,7 @@ from django.urls import NoReverseMatch, reverse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from crawler.archive import copy_of
 from records.errors import UserError
 from records.tables import exporting
 from search import finding
@@ -75,7 +76,7 @@ class RecordPage(KindView):
         return HttpResponse(template_of(self.kind, "record").render(self.context(item), request))
 
     def context(self, item: Item) -> dict[str, Any]:
-        record, meta = item.record, self.kind.model._meta
+        record, meta, user = item.record, self.kind.model._meta, self.request.user
         copies = self.kind.model.objects.filter(group=record.group).exclude(id=record.id).order_by("id")
         admin = f"admin:{meta.app_label}_{meta.model_name}_change"
         return {
@@ -89,8 +90,15 @@ class RecordPage(KindView):
             "extra": record.extra.items(),
             "masked": self.masked,
             "may_unmask": self.may_unmask,
-            "admin_url": self.request.user.is_staff and _url_if_any(admin, record.id),
+            "admin_url": user.is_staff and _url_if_any(admin, record.id),
+            "has_archive": user.is_staff and user.has_perm("crawler.view_site") and copy_of(self.kind.name, record.id),
+            "back": self._search_left(),
         }
+
+    def _search_left(self) -> str:
+        """The search that led here, with its filters, or else the bare one."""
+        path, referrer = f"/{self.kind.plural}/", self.request.headers.get("Referer", "")
+        return referrer if referrer.startswith(self.request.build_absolute_uri(path) + "?") else path
 
 
 class Download(KindView):

@@ -24,6 +24,8 @@ async function show(url, { remember = true, toTop = false } = {}) {
   const { signal } = (loading = new AbortController());
   const main = document.querySelector("main");
   main.setAttribute("aria-busy", "true");
+  const box = document.getElementById("q");
+  const typed = box?.value;
   const page = await fetchPage(url, signal).catch(() => null);
   if (signal.aborted) return;
   main.removeAttribute("aria-busy");
@@ -32,12 +34,12 @@ async function show(url, { remember = true, toTop = false } = {}) {
   if (remember) history.pushState(null, "", url);
   shownAddress = location.pathname + location.search;
   document.title = page.title;
-  const box = document.getElementById("q");
-  if (box) box.value = page.getElementById("q").value;
+  if (box && box.value === typed) box.value = page.getElementById("q").value;
   swap(page, "[data-live], #messages");
   const status = document.getElementById("announcement");
   if (status) status.textContent = document.getElementById("total").textContent;
   if (toTop) scrollTo(0, 0);
+  document.dispatchEvent(new Event("swapped"));
 }
 
 export function follow(link) {
