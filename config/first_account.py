@@ -12,7 +12,6 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 VALID_SECONDS = 24 * 3600
-_signer = signing.TimestampSigner(salt="first-account", sep=".")
 
 
 class AccountForm(BaseUserCreationForm):
@@ -26,8 +25,13 @@ def is_needed() -> bool:
     return not User.objects.filter(is_superuser=True).exists()
 
 
+def _signer() -> signing.TimestampSigner:
+    """Made at each use, since the key may be taken from the database after this module is imported."""
+    return signing.TimestampSigner(salt="first-account", sep=".")
+
+
 def link_path() -> str:
-    return reverse("first-account", args=[_signer.sign("new")])
+    return reverse("first-account", args=[_signer().sign("new")])
 
 
 @login_not_required
@@ -36,7 +40,7 @@ def first_account(request: HttpRequest, token: str) -> HttpResponse:
     if not is_needed():
         return redirect("login")
     try:
-        _signer.unsign(token, max_age=VALID_SECONDS)
+        _signer().unsign(token, max_age=VALID_SECONDS)
     except signing.BadSignature:
         return render(request, "first_account.html", status=403)
     form = AccountForm(request.POST) if request.method == "POST" else AccountForm()

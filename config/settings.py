@@ -5,8 +5,6 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import dj_database_url
-
 from config import environment as env
 
 BASE_DIR = Path(__file__).resolve().parent.parent
@@ -14,15 +12,27 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 HOME = env.data_folder("GLEANERY_HOME")
 PUBLIC = env.flag("GLEANERY_PUBLIC")
 # The address that readers type, for links in digests, feeds and alerts.
-SITE_URL = env.text("GLEANERY_URL", "http://127.0.0.1:8000").rstrip("/")
+SITE_URL = env.site_address("GLEANERY_URL", "http://127.0.0.1:8000")
 PLUGIN_PACKAGES = env.words("GLEANERY_PLUGINS")
 CHROMIUM = env.text("GLEANERY_CHROMIUM")
 REQUESTS_PER_WORKER = env.number("GLEANERY_REQUESTS", 512)
 ALERT_URLS = env.words("GLEANERY_ALERT_URLS")
 
+SECRET_IS_GIVEN = bool(env.text("GLEANERY_SECRET_KEY"))
 SECRET_KEY = env.text("GLEANERY_SECRET_KEY") or env.stored_secret(HOME / "secret")
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or ""]
+
+# Gleanery speaks no TLS itself, so an https address means that a proxy stands before it. See config.proxy.
+BEHIND_PROXY = SITE_URL.startswith("https:")
+if BEHIND_PROXY:
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 86_400
+    CSRF_TRUSTED_ORIGINS = [SITE_URL]
+    # They ask for HSTS on subdomains and in browsers' preload lists, which binds sites other than this one.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "config",
@@ -35,7 +45,7 @@ INSTALLED_APPS = [
     "records",
     "axes",
     "django_celery_beat",
-    "django.contrib.admin.apps.SimpleAdminConfig",
+    "config.admin_site.AdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -44,6 +54,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "config.proxy.see_through_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "config.headers.add_headers",
@@ -87,11 +98,15 @@ SQLITE = {
     },
 }
 DATABASE_URL = env.text("DATABASE_URL")
-DATABASES: dict[str, Any] = {
-    "default": dj_database_url.parse(DATABASE_URL, conn_health_checks=True) if DATABASE_URL else SQLITE
-}
+DATABASES: dict[str, Any] = {"default": env.postgresql("DATABASE_URL") or SQLITE}
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+STORAGES = {
+    "default": {
+        "BACKEND": "config.storage.DatabaseStorage" if DATABASE_URL else "django.core.files.storage.FileSystemStorage"
+    },
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
 
 ELASTICSEARCH_URL = env.text("ELASTICSEARCH_URL")
 SEARCH_IS_OPENSEARCH = env.flag("GLEANERY_OPENSEARCH")
@@ -101,11 +116,17 @@ SEARCH_PREFIX = env.text("GLEANERY_SEARCH_PREFIX", "gleanery")
 SEARCH_SHARDS = env.number("GLEANERY_SEARCH_SHARDS", 1)
 SEARCH_REPLICAS = env.number("GLEANERY_SEARCH_REPLICAS", 0, least=0)
 
-CELERY_BROKER_URL = env.text("CELERY_BROKER_URL", "memory://")
+CELERY_BROKER_URL = env.broker("CELERY_BROKER_URL")
 HAS_BROKER = CELERY_BROKER_URL != "memory://"
-CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
+CELERY_BEAT_SCHEDULER = "config.beat:Scheduler"
 CELERY_TASK_IGNORE_RESULT = True
+CELERY_RESULT_EXPIRES = None
+# Together these keep a busy worker from holding messages that an idle one could take.
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_TASK_ACKS_LATE = True
+CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_keepalive": True}
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 LOGIN_URL = "login"
@@ -143,7 +164,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "filters": {"outages": {"()": "config.outages.Brief"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain", "filters": ["outages"]}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {name: {"level": "ERROR"} for name in ("axes", "django.request", "waitress.queue", "urllib3")},
 }

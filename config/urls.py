@@ -7,6 +7,7 @@ from django_celery_beat.models import ClockedSchedule, SolarSchedule
 
 from config import views
 from config.first_account import first_account
+from config.status import status
 
 # Done here rather than at start-up, so that commands do not import the admin's forms and views.
 admin.autodiscover()
@@ -18,6 +19,7 @@ urlpatterns = [
     path("healthz", views.healthz),
     path("demo/", views.demo, name="demo"),
     path("welcome/<token>/", first_account, name="first-account"),
+    path("admin/status/", status, name="status"),
     path("admin/", admin.site.urls),
     *(
         path("", include(f"{app.name}.urls"))

@@ -3,6 +3,7 @@ import os
 import pytest
 from hypothesis import settings as hypothesis_settings
 
+from tests.cluster.fixtures import opensearch_server, postgresql_server, redis_server  # noqa: F401
 from tests.support.browser import chromium, page  # noqa: F401
 from tests.support.installation import Installation
 from tests.support.web import Web

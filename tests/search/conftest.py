@@ -2,14 +2,6 @@ import uuid
 
 import pytest
 
-from tests.cluster.servers import OpenSearch
-
-
-@pytest.fixture(scope="session")
-def opensearch_server():
-    with OpenSearch() as server:
-        yield server
-
 
 @pytest.fixture
 def opensearch(opensearch_server, settings):

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from config import sharing
 from records import command, outbox
 from records.kinds import all_kinds, get_kind
 
@@ -28,3 +29,5 @@ class Command(command.Command):
             with tqdm(desc=kind.plural, total=expected, unit="", leave=False, disable=None) as bar:
                 total = sync.rebuild(kind, bar.update)
             self.stderr.write(f"{kind.plural}: {total:,} indexed")
+        if not (kinds or mend):
+            sharing.claim_index()

@@ -6,7 +6,6 @@ from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 
 from config import first_account
 from config.background import Background
@@ -34,10 +33,19 @@ class Command(command.Command):
             settings.ALLOWED_HOSTS.append("*")
         # For the links in digests and alerts, which the background process writes.
         settings.SITE_URL = os.environ["GLEANERY_URL"] = address
-        self.check()
+        # Importing it checks the settings.
+        from config.wsgi import application
+
         try:
             server = waitress.create_server(
-                get_wsgi_application(), host=host, port=port, threads=THREADS, connection_limit=400, ident="Gleanery"
+                application,
+                host=host,
+                port=port,
+                threads=THREADS,
+                connection_limit=400,
+                ident="Gleanery",
+                # config.proxy decides whom to believe.
+                clear_untrusted_proxy_headers=False,
             )
         except (OSError, ValueError) as error:
             raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another --port or --host.") from None

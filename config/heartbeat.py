@@ -1,0 +1,42 @@
+"""Each worker notes in the database that it is alive, for the status page. Asking the workers would take seconds."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from celery import bootsteps
+from django.db import Error, connection
+from django.utils import timezone
+
+EVERY = 10
+KEPT = timedelta(hours=1)
+
+
+class Heartbeats(bootsteps.StartStopStep):
+    requires = ("celery.worker.components:Pool",)
+    _taken, _served_at = 0, None
+
+    def start(self, worker: Any) -> None:
+        self._beat(worker)
+        worker.timer.call_repeatedly(EVERY, self._beat, (worker,))
+
+    def stop(self, worker: Any) -> None:
+        from config.models import Heartbeat
+
+        with suppress(Error):
+            Heartbeat.objects.filter(name=worker.hostname).delete()
+
+    def _beat(self, worker: Any) -> None:
+        from config.models import Heartbeat
+
+        now, taken = timezone.now(), worker.state.all_total_count[0]
+        if taken != self._taken:
+            self._taken, self._served_at = taken, now
+        tasks = sorted(request.name for request in list(worker.state.active_requests))
+        try:
+            with suppress(Error):
+                Heartbeat(worker.hostname, worker.concurrency, tasks, now, self._served_at).save()
+                Heartbeat.objects.filter(seen_at__lt=now - KEPT).delete()
+        finally:
+            # This process forks whenever it replaces a child.
+            connection.close()
