@@ -1,6 +1,7 @@
 """The search views, as a signed-in reader gets them: narrowed by marks and standing lists."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
@@ -20,6 +21,9 @@ from search.views.access import for_programs, readable
 from search.views.address import Address
 from search.views.base import KindView
 from search.views.items import Item
+
+# Each unread count has to pass over every read mark. Past this many, the page comes first and its script asks for them.
+MANY_MARKS = 10_000
 
 
 class Personal(KindView):
@@ -95,6 +99,7 @@ class InboxPage(Personal, pages.SearchPage):
             "usual_closed": "include" if show in KEPT else "hide",
             "nothing": {"unread": _("You have read everything here"), "new": _("Nothing new here")}.get(show),
             "tabs": list(self._tabs(show)),
+            "counts_later": self.counts_later,
             "newest": self.newest,
             "download": address.having(show=show),
             "filtered": self._count("filtered") if has_lists and show in ("inbox", "unread", "new") else 0,
@@ -103,6 +108,10 @@ class InboxPage(Personal, pages.SearchPage):
             "current_search": next((one["search"] for one in saved if one["current"]), None),
             "suggested_name": " ".join([selection.q, *(chip.value for chip in context["chips"])]).strip()[:100],
         }
+
+    @cached_property
+    def counts_later(self) -> bool:
+        return "X-Counts" not in self.request.headers and self.shelves.marks.values("group")[MANY_MARKS:].exists()
 
     def _count(self, show: str) -> int:
         return finding.count(self.select(self.first_page.having(show=show)))
@@ -114,16 +123,16 @@ class InboxPage(Personal, pages.SearchPage):
                     "name": name,
                     "label": label,
                     "address": self.first_page.having(show="" if name == self.usual_shelf else name),
-                    "count": self._count(name) if name in ("unread", "new") else 0,
+                    "count": self._count(name) if name == "new" or (name == "unread" and not self.counts_later) else 0,
                 }
 
     def _saved(self) -> Iterator[dict[str, Any]]:
         here = self.first_page.without("show").query
         for search in self.shelves.inbox.searches.all():
-            try:
-                unread = finding.count(self.shelves.select(QueryDict(search.params), "unread"))
-            except BadParameter:
-                unread = 0
+            unread = 0
+            if not self.counts_later:
+                with suppress(BadParameter):
+                    unread = finding.count(self.shelves.select(QueryDict(search.params), "unread"))
             address = Address.of(search.params, self.parameter_names()).having(show="unread" if unread else "")
             yield {"search": search, "unread": unread, "address": address, "current": search.params == here}
 

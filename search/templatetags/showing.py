@@ -1,14 +1,19 @@
 """Filters for showing records."""
 
+from collections.abc import Iterable
 from datetime import datetime
+from html import escape
+from urllib.parse import quote
 
 from django import template
 from django.utils import timezone
 from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from records.searchable import day_of
+from search.facets import Count
 
 register = template.Library()
 
@@ -51,5 +56,18 @@ def age(value: datetime) -> str:
 
 @register.filter
 def commas(number: float) -> str:
-    """Django's `intcomma` takes a hundred times as long, and a page has hundreds of counts."""
     return f"{number:,.0f}"
+
+
+@register.simple_tag
+def choices(name: str, counts: Iterable[Count]) -> SafeString:
+    """A facet's check boxes. A page has hundreds, which a template takes ten times as long to draw."""
+    boxes = []
+    for one in counts:
+        label, checked = escape(str(one.label)), " checked" * one.chosen
+        boxes.append(
+            f'<label class="choice" title="{label}"><input id="{name}:{quote(one.value)}" type="checkbox" '
+            f'form="filters" name="{name}" value="{escape(one.value)}"{checked}>'
+            f'<span>{label}</span> <small class="count">{one.count:,}</small></label>'
+        )
+    return mark_safe("\n".join(boxes))

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 import pytest
 from django.utils import timezone
+from parsel import Selector
 
 from inbox.marking import set_marks
 from inbox.models import Inbox, Mark
@@ -90,6 +91,8 @@ def test_a_hundred_thousand_marks_leave_the_counts_exact(reader):
     set_marks(inbox_of(reader.user, JOB), range(records[4].group, 100_005), read=True)
     answer = reader.get("/api/jobs?show=unread").json()
     assert (answer["total"], answer["facets"]["city"]) == (4, [{"value": "北京", "count": 4}])
+    assert "data-later" in reader.look().css("#tabs").attrib
+    assert texts(Selector(reader.get("/jobs/", headers={"X-Counts": "1"}).text), "#tab-unread") == ["Unread 4"]
 
 
 def test_reading_page_one_does_not_push_unread_jobs_off_page_two(reader):

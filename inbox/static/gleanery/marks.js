@@ -6,9 +6,17 @@ async function recount(selector) {
   if (!document.querySelector(selector)) return;
   recounting?.abort();
   recounting = new AbortController();
-  const page = await fetchPage(location.href, recounting.signal).catch(() => null);
+  const page = await fetchPage(location.href, recounting.signal, { "X-Counts": "1" }).catch(() => null);
   if (page) swap(page, selector);
 }
+
+function countIfPutOff() {
+  // Counts that are still on their way belong to the search before this one.
+  recounting?.abort();
+  if (document.querySelector("[data-later]")) recount("[data-counts]");
+}
+document.addEventListener("swapped", countIfPutOff);
+countIfPutOff();
 
 async function press(button) {
   const { form } = button;
@@ -19,7 +27,10 @@ async function press(button) {
     form.dataset.plain = "true";
     return form.requestSubmit(button);
   }
-  swap(new DOMParser().parseFromString(await reply.text(), "text/html"), `#${form.id}`);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  const hadFocus = document.activeElement === button;
+  swap(page, `#${form.id}`);
+  if (hadFocus) form.elements[button.name].focus();
   recount("[data-counts]");
 }
 

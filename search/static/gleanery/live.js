@@ -4,8 +4,8 @@
 let loading;
 let shownAddress = location.pathname + location.search;
 
-export async function fetchPage(url, signal) {
-  const reply = await fetch(url, { signal, cache: "no-store" });
+export async function fetchPage(url, signal, headers = {}) {
+  const reply = await fetch(url, { signal, headers, cache: "no-store" });
   return new DOMParser().parseFromString(await reply.text(), "text/html");
 }
 

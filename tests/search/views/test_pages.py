@@ -88,7 +88,7 @@ def test_a_page_past_the_end_leads_to_the_last(reader, jobs):
 
 
 def test_collected_markup_stays_text(reader):
-    (record,) = add("job", job("x", company="<i>co</i>", extra={"<i>": "<i>"}) | {"title": "机密<i>标题</i>"})
+    (record,) = add("job", job("x", company='"><i>co</i>', extra={"<i>": "<i>"}) | {"title": "机密<i>标题</i>"})
     for path in ("/jobs/?q=机密 <i>", f"/jobs/{record.id}/"):
         page = reader.look(path)
         assert "<i>标题</i>" in texts(page, "main")[0]
@@ -154,7 +154,7 @@ def test_search_says_it_is_unavailable_while_the_engine_is_down(reader, jobs, se
     assert texts(reader.look(f"/jobs/{jobs[1].id}/"), "h1") == ["会计"]
 
 
-@pytest.mark.parametrize(("path", "queries"), [("/jobs/", 11), ("/jobs/?show=unread&q=职位", 11), ("/api/jobs", 3)])
+@pytest.mark.parametrize(("path", "queries"), [("/jobs/", 12), ("/jobs/?show=unread&q=职位", 12), ("/api/jobs", 3)])
 def test_query_counts_do_not_grow_with_the_results(reader, path, queries):
     counts = []
     for numbers in (range(2), range(2, 40)):
