@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +17,28 @@ class Letter(Record):
     replied_at = models.DateTimeField(_("replied"), null=True, blank=True)
     # The text of every reply.
     reply = models.TextField(_("reply"), null=True, blank=True)
+    # Shared by near-identical letters, and null for a letter like no other.
+    alike = models.BigIntegerField(null=True, editable=False)
 
     class Meta(Record.Meta):
         verbose_name = _("letter")
         verbose_name_plural = _("letters")
+        indexes = [
+            *Record.Meta.indexes,
+            models.Index(fields=["alike", "id"], condition=models.Q(alike__isnull=False), name="letter_alike"),
+        ]
+
+    @classmethod
+    def derive(cls, rows: list[dict[str, Any]]) -> None:
+        if rows:
+            from letters.statistics.likeness import group_alike
+
+            group_alike(rows)
+
+
+class Band(models.Model):
+    """A hash by which later letters find the first with some wording. No text can be read from it."""
+
+    id = models.BigIntegerField(primary_key=True)
+    # The value that letters with this wording share, which is the id of the first of them.
+    alike = models.BigIntegerField(db_index=True)

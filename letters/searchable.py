@@ -3,6 +3,7 @@ from operator import itemgetter
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from letters.statistics.topics import topics_of
 from records import searchable as common
 from records.searchable import Facet, Range, Row, Searchable, Text, day_of
 
@@ -28,15 +29,17 @@ SEARCHABLE = Searchable(
         Text("question"),
         Text("reply"),
     ),
-    columns=("category", "replied_at", "replies"),
+    columns=("category", "replied_at", "replies", "alike"),
     facets=(
         Facet("agency", _("Agency"), itemgetter("agency")),
         Facet("category", _("Type"), itemgetter("category")),
         Facet("answered", _("Answered"), _answered, labels={"yes": _("Answered"), "no": _("Not answered")}),
+        Facet("topic", _("Topic"), lambda row: topics_of(row["title"]), many=True, size=50),
         common.RECENT,
         Facet("year", _("Year"), _year),
         common.SOURCE,
         Facet("title", _("Title"), itemgetter("title"), size=0),
+        Facet("alike", _("Near-identical group"), lambda row: row["alike"] and str(row["alike"]), size=0),
     ),
     ranges=(
         common.PUBLISHED,

@@ -10,6 +10,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Band',
+            fields=[
+                ('id', models.BigIntegerField(primary_key=True, serialize=False)),
+                ('alike', models.BigIntegerField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='Letter',
             fields=[
                 ('id', models.BigAutoField(primary_key=True, serialize=False)),
@@ -37,12 +44,13 @@ class Migration(migrations.Migration):
                 ('agency', models.TextField(blank=True, null=True, verbose_name='agency')),
                 ('replied_at', models.DateTimeField(blank=True, null=True, verbose_name='replied')),
                 ('reply', models.TextField(blank=True, null=True, verbose_name='reply')),
+                ('alike', models.BigIntegerField(editable=False, null=True)),
             ],
             options={
                 'verbose_name': 'letter',
                 'verbose_name_plural': 'letters',
                 'abstract': False,
-                'indexes': [models.Index(fields=['group', 'duplicate_of'], name='letter_by_group'), models.Index(condition=models.Q(('pinned', True)), fields=['group'], name='letter_pinned')],
+                'indexes': [models.Index(fields=['group', 'duplicate_of'], name='letter_by_group'), models.Index(condition=models.Q(('pinned', True)), fields=['group'], name='letter_pinned'), models.Index(condition=models.Q(('alike__isnull', False)), fields=['alike', 'id'], name='letter_alike')],
             },
         ),
     ]

@@ -1,0 +1,1 @@
+"""The letters page, and what it needs to know of each letter: its topics, and the letters like it."""

@@ -1,0 +1,3 @@
+from letters.statistics.views import LettersPage
+
+urlpatterns = LettersPage.routes("letters")
