@@ -92,7 +92,7 @@ def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: 
                 # Rather than wait for the others, do this one here.
                 pending.append(Future())
                 pending[-1].set_result(function(item))
-            while pending and (pending[0].done() or len(pending) > 4 * helpers + 2):
+            while pending and (pending[0].done() or len(pending) > 2 * helpers + 2):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
