@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import pickle
 import signal
 import threading
 import time
@@ -11,9 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
 from itertools import chain
-from multiprocessing.synchronize import Event
 from typing import TypeVar
 
 import django
@@ -41,7 +38,8 @@ def parallel_map(
     process is one of the `most` that work. It does all the items if there are few, or if it may not have children.
     """
     remaining, spent = iter(items), 0.0
-    helpers = min(cores(), most) - 1 if can_spawn() else 0
+    # A daemon, such as a Celery worker's process, may not have children.
+    helpers = 0 if multiprocessing.current_process().daemon else min(cores(), most) - 1
     for number, item in enumerate(remaining):
         if helpers and spent >= INLINE_SECONDS:
             yield from _spread(function, chain([item], remaining), helpers)
@@ -51,26 +49,6 @@ def parallel_map(
         # The first call also pays for imports and caches, which says nothing of the size of the job.
         spent += time.perf_counter() - started if number else 0
         yield result
-
-
-def can_spawn() -> bool:
-    """A daemon, such as a Celery worker's process, may not."""
-    return cores() > 1 and not multiprocessing.current_process().daemon
-
-
-@contextmanager
-def repeating(function: Callable[[], object], pause: float) -> Iterator[None]:
-    """Call the function again and again in another process. Leaving waits for the call that is under way."""
-    context = multiprocessing.get_context("spawn")
-    stop = context.Event()
-    process = context.Process(target=_repeat, args=(pickle.dumps(function), pause, stop), daemon=True)
-    process.start()
-    try:
-        yield
-        stop.set()
-        process.join()
-    finally:
-        process.kill()
 
 
 def collect_garbage_rarely() -> None:
@@ -100,14 +78,6 @@ def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: 
         raise UserError("A worker process was killed, perhaps for lack of memory. Run the command again.") from error
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _repeat(pickled: bytes, pause: float, stop: Event) -> None:
-    # The function's module can be imported only once Django is set up.
-    _start_worker()
-    function = pickle.loads(pickled)
-    while not stop.wait(pause):
-        function()
 
 
 def _start_worker() -> None:

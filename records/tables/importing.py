@@ -1,21 +1,18 @@
 """Imports a table file, on every core."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
-from functools import partial
 from typing import IO
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from records import outbox
 from records.drafts import Draft
 from records.errors import UserError
 from records.folding import decisions
 from records.kinds import Kind
 from records.lifecycle import set_closed
 from records.masking import MARK, mask
-from records.parallel import can_spawn, parallel_map, repeating
+from records.parallel import parallel_map
 from records.store import store
 from records.tables.converting import Converted, convert
 from records.tables.table import Batch, Options, Table, read_tables
@@ -49,13 +46,13 @@ def read_batches(
 
 
 def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
-    """Yields each batch once it is committed. A large file is indexed meanwhile, by a process of its own."""
-    with ExitStack() as stack:
-        for number, converted in enumerate(parallel_map(convert, batches, most=MAX_CONVERTERS)):
-            save(converted)
-            if number == 3 and converted.progress < 0.25 and can_spawn():
-                stack.enter_context(repeating(partial(outbox.drain, wait=False), pause=3))
-            yield converted
+    """Yields each batch once it is committed.
+
+    Indexing is left for the end. Doing it on the way takes a process of its own, and over 200 MB.
+    """
+    for converted in parallel_map(convert, batches, most=MAX_CONVERTERS):
+        save(converted)
+        yield converted
 
 
 def save(converted: Converted) -> None:

@@ -19,6 +19,9 @@ from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
 
+# So many records take some seconds to index.
+NOTICEABLE = 20_000
+
 
 class Command(command.Command):
     help = "Read table files or saved pages into records, or a list of proxies into the pool."
@@ -61,6 +64,8 @@ class Command(command.Command):
             elif pages:
                 total.add(self._import_pages(kind, pages, options["recipe"], as_of, source))
         finally:
+            if total["new"] + total["updated"] > NOTICEABLE:
+                self.stderr.write("Stored. Making it searchable...")
             outbox.drain()
         if total["read"] or not (failures or queue):
             self.stdout.write("\n".join(total.describe(kind)))

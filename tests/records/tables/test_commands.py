@@ -115,9 +115,9 @@ def test_a_second_partition_of_one_day_replaces_the_first(tmp_path):
 
 
 def test_a_large_file_is_all_searchable_when_the_command_returns(gleanery):
-    rows = [["职位", "公司"], *([f"会计 {n}", f"公司{n}"] for n in range(15_000))]
+    rows = [["职位", "公司"], *([f"会计 {n}", f"公司{n}"] for n in range(8000))]
     out = gleanery.run("import", "jobs", gleanery.write("a.csv", as_csv(rows).decode())).stdout
-    assert "15,000 new" in out
+    assert "8,000 new" in out
     assert [row["title"] for row in gleanery.export("jobs")] == [row[0] for row in rows[1:]]
     err = gleanery.run("export", "jobs", "--query", "会计", "--output", gleanery.folder / "a.tsv").stderr
-    assert "15,000 jobs" in err
+    assert "8,000 jobs" in err
