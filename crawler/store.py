@@ -29,16 +29,16 @@ def store_results(run: Run, recipe: Recipe, results: list[Result]) -> None:
             run.count("retried", reason)
         if result.list_page:
             _take_list(run, recipe, result)
-            visits.append(pages.visited(page))
+            visits.append(pages.visited(run, page))
         elif fault and not result.draft:
-            visits.append(pages.visited(page, failure=fault.reason))
+            visits.append(pages.visited(run, page, failure=fault.reason))
             if _counts_as_failure(run, result, fault):
                 failures.append(
                     {"run_id": run.id, "url": page.url, "reason": fault.reason.value, "detail": fault.detail}
                 )
         elif not result.draft:
             run.count("records", "read")
-            visits.append(pages.visited(page))
+            visits.append(pages.visited(run, page))
     bulk.update(Page, visits)
     bulk.insert(Failure, failures)
     run.pages += len(results)
@@ -72,7 +72,7 @@ def _record_visit(run: Run, recipe: Recipe, result: Result, stored: Stored, copy
     headers = reply.headers if reply and not pending else {}
     validators = {ask: headers[name] for name, ask in _VALIDATORS.items() if name in headers}
     found = {"record": stored.ids[result.draft.key], "copy": copy, "validators": validators or None}
-    return pages.visited(page, pending=pending) | found
+    return pages.visited(run, page, pending=pending) | found
 
 
 def _take_list(run: Run, recipe: Recipe, result: Result) -> None:

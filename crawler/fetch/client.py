@@ -9,7 +9,7 @@ from urllib.parse import quote, urljoin, urlsplit
 
 from requests.utils import get_environ_proxies, select_proxy
 
-from crawler.faults import Fault, Reason
+from crawler.faults import PASSING, Fault, Reason
 from crawler.fetch import bounds, robots
 from crawler.fetch.cookies import Cookies
 from crawler.fetch.messages import Reply, Request
@@ -68,7 +68,12 @@ class Client:
         return self.paces[bounds.host_of(url)]
 
     def _fetch_robots(self, url: str) -> Reply:
-        return self._follow(Request(url), is_robots=True)
+        try:
+            return self._follow(Request(url), is_robots=True)
+        except Fault as fault:
+            if fault.reason in PASSING and self.pace_of(url).resting > robots.LONGEST_PAUSE:
+                raise robots.unreadable(url, fault) from None
+            raise
 
     def _follow(self, request: Request, *, is_robots: bool) -> Reply:
         if self.intranet is None:

@@ -41,6 +41,10 @@ class Cookies:
                 self._jars[urlsplit(reply.url).port].extract_cookies(response, urllib.request.Request(reply.url))
                 self.changed = True
 
+    def clear(self) -> None:
+        with self._lock:
+            self._jars.clear()
+
     def dump(self) -> list[dict[str, Any]]:
         with self._lock:
             self.changed = False

@@ -16,6 +16,12 @@ PARSED_BYTES = 512 * 1024
 # Three tries of this length, and the pauses between them, give an answer within 30 seconds.
 SECONDS = 7.0
 PAUSES = (1.0, 2.0)
+# A host that may not be asked again this soon gets no further try.
+LONGEST_PAUSE = 3.0
+
+
+def unreadable(url: str, cause: Fault) -> Fault:
+    return Fault(Reason.ROBOTS_DOWN, f"{url} ({cause.detail or cause.reason})")
 
 
 class Robots:
@@ -63,5 +69,5 @@ class Robots:
                 if fault.reason not in PASSING:
                     raise
                 if not pauses:
-                    raise Fault(Reason.ROBOTS_DOWN, f"{url} ({fault.detail or fault.reason})") from None
+                    raise unreadable(url, fault) from None
             time.sleep(pauses.pop(0))

@@ -43,6 +43,8 @@ class Session:
 
     def _sign_in(self) -> None:
         login = self._login
+        # A site shows no form to someone who is still signed in.
+        self._client.cookies.clear()
         try:
             page = self._get(Request(login.url))
         except Fault as fault:

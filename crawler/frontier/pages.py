@@ -18,6 +18,8 @@ from records.hashing import hash64
 State = Page.State
 # A full crawl asks again for the pages of open jobs, and for other pages this young.
 RECHECK_AGE = timedelta(days=30)
+# No newer run reads the lists meanwhile, so the rest waits for the next full crawl.
+RECHECK_SECONDS = 2 * 3600
 
 
 @dataclass(slots=True)
@@ -40,7 +42,7 @@ class Claimed:
 def new_page(run: Run, key: int, url: str, state: int, data: dict[str, Any], *, is_detail: bool) -> dict[str, Any]:
     return {
         "site_id": run.site_id, "key": key, "url": url, "is_detail": is_detail, "state": int(state), "data": data,
-        "found_in": run.id, "record": None, "copy": None, "visits": 0, "missed": 0,
+        "found_in": run.id, "asked_in": 0, "record": None, "copy": None, "visits": 0, "missed": 0,
     }  # fmt: skip
 
 
@@ -59,19 +61,21 @@ def queue_lists(run: Run, recipe: Recipe, cursors: list[Cursor], barren: int = 0
 def seed(run: Run, recipe: Recipe) -> None:
     """Queue the first page of each list, and the known pages that are due another visit."""
     now, pages = timezone.now(), Page.objects.filter(site=run.site)
-    due = Q(due_at__lte=now)
-    if run.full:
-        due |= Q(state=State.FAILED)
+    due = Q(due_at__lte=now) | Q(state=State.FAILED) if run.full else Q(due_at__lte=now)
+    pages.filter(due, state__in=[State.DONE, State.FAILED]).update(state=State.QUEUED)
     if run.full and recipe.fetches_details:
         records = recipe.kind.model.objects.filter(id=OuterRef("record"), closed_at=None)
-        due |= Q(Exists(records if recipe.kind.closes else records.filter(added_at__gte=now - RECHECK_AGE)))
-    pages.filter(due, state__in=[State.DONE, State.FAILED]).exclude(url="").update(state=State.QUEUED)
+        current = Exists(records if recipe.kind.closes else records.filter(added_at__gte=now - RECHECK_AGE))
+        known = pages.filter(current, state=State.DONE).exclude(url="").order_by("asked_in", "id").values("id")
+        delay = recipe.delay if run.delay is None else run.delay
+        most = min(recipe.max_pages // 2, int(RECHECK_SECONDS / max(delay, 0.001)))
+        Page.objects.filter(id__in=known[:most]).update(state=State.QUEUED)
     queue_lists(run, recipe, first_pages(recipe))
 
 
 def claim(run: Run, lease: int, count: int) -> list[Claimed]:
-    """The caller holds the run's row lock."""
-    queued = Page.objects.filter(site_id=run.site_id, state=State.QUEUED).order_by("is_detail", "id")
+    """Lists first, then new pages, then known ones. The caller holds the run's row lock."""
+    queued = Page.objects.filter(site_id=run.site_id, state=State.QUEUED).order_by("is_detail", "asked_in", "id")
     claimed = [Claimed(*row) for row in queued.values_list(*Claimed.__slots__)[:count]] if count > 0 else []
     bulk.update(Page, [{"id": page.id, "state": int(State.CLAIMED), "lease": lease} for page in claimed])
     return claimed
@@ -85,11 +89,12 @@ def count_in(run: Run, state: int, most: int) -> int:
     return len(Page.objects.filter(site_id=run.site_id, state=state).values_list("id")[:most])
 
 
-def visited(page: Claimed, *, failure: Reason | None = None, pending: bool = False) -> dict[str, Any]:
+def visited(run: Run, page: Claimed, *, failure: Reason | None = None, pending: bool = False) -> dict[str, Any]:
     """The page's columns after a visit. One that failed, or is waiting for more, is due again."""
     visits = page.visits + 1 if failure or pending else 0
     return {
         "id": page.id,
+        "asked_in": run.id,
         "state": int(State.FAILED if failure else State.DONE),
         "reason": failure and failure.value,
         "visits": visits,

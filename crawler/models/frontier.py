@@ -25,7 +25,9 @@ class Page(models.Model):
     lease = models.BigIntegerField(null=True)
     # For a list, its cursor; for a record's page, what the list said of the record.
     data = models.JSONField()
+    # The runs that first found it and that last asked for it, 0 for none.
     found_in = models.BigIntegerField()
+    asked_in = models.BigIntegerField(default=0)
     record = models.BigIntegerField(null=True)
     copy = models.BigIntegerField(null=True)
     # The headers that make the next request for it conditional.
@@ -40,7 +42,7 @@ class Page(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["site", "key"], name="each_address_once")]
         indexes = [
-            models.Index(fields=["site", "state", "is_detail", "id"], name="next_to_fetch"),
+            models.Index(fields=["site", "state", "is_detail", "asked_in", "id"], name="next_to_fetch"),
             models.Index(fields=["record"], condition=models.Q(record__isnull=False), name="page_of_record"),
         ]
 

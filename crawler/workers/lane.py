@@ -48,7 +48,8 @@ class Lane:
         client.intranet = run.site.intranet
         client.cookies.load(run.site.cookies)
         client.robots.texts.update(run.robots)
-        self.session = Session(client, recipe.login, signed_in=bool(run.site.cookies)) if recipe.login else None
+        # Each run signs in afresh, since some sites show a guest fewer rows and say nothing.
+        self.session = Session(client, recipe.login, signed_in=run.pages > 0) if recipe.login else None
         self.fetchers = Fetchers(client, self.session, lambda errand: deliver(self, errand))
         self.is_open = True
         self.has_room = False
@@ -62,7 +63,8 @@ class Lane:
 
     def accept(self, result: Result) -> None:
         errand, fault = result.errand, result.fault
-        if self.session and fault and fault.reason in (Reason.SIGN_IN, Reason.REFUSED) and not errand.signed_in_again:
+        is_shut_out = fault and fault.reason in (Reason.SIGN_IN, Reason.REFUSED) and not errand.page.failed_before
+        if self.session and is_shut_out and not errand.signed_in_again:
             errand.signed_in_again = True
             self.session.expire(errand.session)
             self.fetchers.add([errand])
@@ -159,7 +161,9 @@ class Lane:
                 pace.rest(theirs)
             elif pace.resting:
                 host = Host(name, now + timedelta(seconds=pace.resting))
-                host.save(force_update=name in stored)
+                Host.objects.bulk_create(
+                    [host], update_conflicts=True, unique_fields=["name"], update_fields=["next_at"]
+                )
 
     def _errand(self, page: pages.Claimed) -> Errand:
         if page.is_detail:

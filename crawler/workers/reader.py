@@ -96,7 +96,7 @@ def _read(recipe: Recipe, errand: Errand, now: datetime) -> Result:
             result.list_page = read_list_page(recipe, reply, errand.cursor, now)
             if result.drafts:
                 result.packed = pack(reply.body)
-        elif reply and reply.status != 304:
+        elif reply and not (reply.status == 304 and page.validators):
             result.draft = read_record_page(recipe, reply, Row(page.url, **page.data), now, again=bool(page.record))
             result.packed = pack(reply.body)
         elif errand.fault and errand.fault.reason in (Reason.OFF_SITE, Reason.ROBOTS) and page.is_detail:

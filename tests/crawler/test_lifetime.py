@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from crawler import pruning, queued, saved
+from crawler.frontier import pages
 from crawler.models import Copy, Failure, QueuedPages, Run, Site
 from crawler.sites import save_site
 from jobs.kind import KIND
@@ -148,3 +149,14 @@ def test_pruning_drops_what_is_old_or_replaced_and_keeps_the_records(board):
     pruning.prune()
     assert (Copy.objects.count(), Failure.objects.count(), Job.objects.count()) == (0, 0, 4)
     assert Run.objects.get().id != first.id
+
+
+def test_a_full_crawl_of_a_large_site_checks_known_ones_in_turn(board, monkeypatch):
+    monkeypatch.setattr(pages, "RECHECK_SECONDS", 0.065)
+    recipe = board.recipe(delay=0.02, concurrency=1)
+    crawl(recipe)
+    board.asked()
+    crawl(recipe, full=True)
+    assert board.asked() == ["/list", "/job/5", "/job/4", "/job/3"]
+    crawl(recipe, full=True)
+    assert board.asked() == ["/list", "/job/2", "/job/1", "/job/5"]

@@ -37,7 +37,10 @@ def test_a_group_for_gleanery_is_obeyed_under_any_user_agent(board):
     assert board.server.log[0].headers["User-Agent"].startswith("Mozilla/5.0 Gleanery/")
 
 
-@pytest.mark.parametrize("answer", [Reply(status=503), Reply("User-agent: *\nAllow: /", cut=True)])
+@pytest.mark.parametrize(
+    "answer",
+    [Reply(status=503), Reply(status=503, headers={"Retry-After": "300"}), Reply("User-agent: *\nAllow: /", cut=True)],
+)
 def test_a_missing_robots_txt_allows_everything_and_an_unreadable_one_nothing(board, answer):
     assert crawl(board.recipe()).new == 5
     board.asked()

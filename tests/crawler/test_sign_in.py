@@ -39,10 +39,11 @@ class Forum:
         return self.board.recipe(login=account | login)
 
 
-def test_one_sign_in_serves_this_run_and_the_next(board):
+def test_each_run_signs_in_once_although_the_form_is_hidden_from_members(board):
     forum = Forum(board)
+    board.routes["/login"] = lambda request: "欢迎" if request.headers["Cookie"] else FORM
     assert (crawl(forum.recipe()).new, crawl(forum.recipe()).outcome) == (5, "complete")
-    assert (forum.sign_ins, forum.nonce) == (1, "n1")
+    assert (forum.sign_ins, forum.nonce) == (2, "n1")
 
 
 def test_an_expired_session_is_renewed_in_mid_run(board):
