@@ -5,6 +5,7 @@ mail server delays a digest, and never loses it or puts a record in a second one
 """
 
 import logging
+from bisect import bisect_right
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 from typing import Any
@@ -22,12 +23,13 @@ from inbox.shelves import Shelves
 from records import bulk, notify
 from search import finding
 from search.clauses import Not, groups_above, in_groups
-from search.errors import BadParameter, Unavailable
+from search.errors import Unavailable
 from search.views.items import items_of
 
-# A digest lists this many, and links to the rest. Chat services take only a few kilobytes.
-MOST_IN_EMAIL = 100
-MOST_IN_CHAT = 10
+# A digest lists this many, and links to the rest.
+MOST_LISTED = 100
+# In a chat, as many as fit. WeCom is the strictest, at 2,048 bytes for the text with its subject.
+CHAT_BYTES = 2000
 MORNING = time(7)
 # How long a sender may take before another assumes that it died. Each failure doubles the wait, up to the longest.
 FIRST_WAIT = timedelta(minutes=2)
@@ -41,6 +43,8 @@ def schedule(search: SavedSearch) -> None:
     if search.next_digest_at is None and search.frequency != SavedSearch.Frequency.NEVER:
         search.report_after = finding.newest_group(Shelves(search.inbox).kind)
     search.next_digest_at = _next_time(search.frequency, timezone.now())
+    if search.next_digest_at is None:
+        search.deliveries.all().delete()
 
 
 def send_due() -> None:
@@ -51,8 +55,9 @@ def send_due() -> None:
                 _write(search)
         except Unavailable:
             break
-        except BadParameter as error:
-            log.warning("The saved search %r cannot be run: %s", search.name, error)
+        except Exception:
+            # One search that cannot be run must not hold up everybody else's.
+            log.exception("The digest of saved search %d could not be written.", search.id)
     waiting = Delivery.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
     for delivery in waiting.select_related("channel", "search__inbox__user"):
         _send(delivery)
@@ -70,9 +75,9 @@ def _write(search: SavedSearch) -> None:
     listed = groups
     if len(groups) > 1:
         # In the search's own order, and only those counted above, though more may have arrived since.
-        listed = finding.search(selection.narrowed(in_groups(groups)), MOST_IN_EMAIL, facets=False).groups
+        listed = finding.search(selection.narrowed(in_groups(groups)), MOST_LISTED, facets=False).groups
     items = items_of(shelves.kind, finding.shown_records(shelves.kind, listed), selection.parsed)
-    deliveries = [_compose(search, channel, items, len(groups)) for channel in destinations] if items else []
+    deliveries = [_fitted(search, channel, items, len(groups)) for channel in destinations] if items else []
     with transaction.atomic():
         unclaimed = SavedSearch.objects.filter(id=search.id, next_digest_at=search.next_digest_at)
         if unclaimed.update(next_digest_at=_next_time(search.frequency, now)) and deliveries:
@@ -80,8 +85,18 @@ def _write(search: SavedSearch) -> None:
             Delivery.objects.bulk_create(deliveries)
 
 
+def _fitted(search: SavedSearch, channel: Any, items: Sequence[Any], total: int) -> Delivery:
+    if channel:
+
+        def size(number: int) -> int:
+            delivery = _compose(search, channel, items[:number], total)
+            return len(f"{delivery.subject}{delivery.text}".encode())
+
+        items = items[: max(1, bisect_right(range(1, len(items) + 1), CHAT_BYTES, key=size))]
+    return _compose(search, channel, items, total)
+
+
 def _compose(search: SavedSearch, channel: Any, items: Sequence[Any], total: int) -> Delivery:
-    items = items[:MOST_IN_CHAT] if channel else items
     subject = ngettext("%(name)s: %(number)d new result", "%(name)s: %(number)d new results", total)
     context = {
         "title": subject % {"name": search.name, "number": total},

@@ -45,7 +45,7 @@ def filter_context(address: Address, selection: Selection, results: Results) -> 
         "currencies": list(dict.fromkeys(filter(None, [*results.currencies, results.currency]))),
         "carried": address.without(*controlled, "q", "sort", "currency", "closed").pairs,
         "chips": list(chips_of(address, selection)),
-        "cleared": address.without(*controlled, *selection.choices, "currency", "closed"),
+        "cleared": address.without(*controlled, *selection.choices, "with", "currency", "closed"),
     }
 
 
@@ -57,13 +57,15 @@ def chips_of(address: Address, selection: Selection) -> Iterator[Chip]:
             others = tuple((name, other) for other in values if other != value)
             rest = Address(address.without(name).pairs + others)
             yield Chip(str(facet.label), str(facet.labels.get(value, value)), rest)
+    for name, value in selection.required:
+        yield Chip(str(searchable.facet(name).label), value, address.without("with", value=f"{name}:{value}"))
     for span in searchable.ranges:
         if span.name in selection.bounds:
             low, high = _ends(span, selection)
             text = f"{low} – {high}" if low and high else f"≥ {low}" if low else f"≤ {high}"
             yield Chip(str(span.label), text, address.without(*span.parameters))
     if selection.currency:
-        yield Chip(_("Currency"), selection.currency, address.without("currency"))
+        yield Chip(_("Pay compared in"), selection.currency, address.without("currency"))
     if selection.closed != "hide" and address.get("closed"):
         yield Chip(_("Status"), _closed_labels()[selection.closed], address.without("closed"))
 
@@ -75,6 +77,7 @@ def looser(address: Address, selection: Selection) -> Iterator[tuple[str, Addres
     for span in searchable.ranges:
         if span.name in selection.bounds:
             dropped[str(span.label)] = dropped.get(str(span.label), address).without(*span.parameters)
+    dropped |= {value: address.without("with", value=f"{name}:{value}") for name, value in selection.required}
     for label, rest in dropped.items():
         yield _("Remove the filter “%(name)s”") % {"name": label}, rest
     if selection.kind.closes and selection.closed != "include":
@@ -83,6 +86,13 @@ def looser(address: Address, selection: Selection) -> Iterator[tuple[str, Addres
     for word in words[:8]:
         others = " ".join(other for other in words if other != word)
         yield _("Search without “%(word)s”") % {"word": word}, address.having(q=others)
+
+
+def bare_words(selection: Selection) -> Iterator[tuple[str, Address]]:
+    """For when giving up any one condition is not enough."""
+    for words in dict.fromkeys([selection.q, *_WORDS.findall(selection.q)[:8]]):
+        if words.strip("-") not in ("", "OR"):
+            yield _("Search for “%(words)s” alone") % {"words": words}, Address().having(q=words)
 
 
 def _facet(facet: Facet, results: Results) -> dict[str, Any]:

@@ -58,6 +58,7 @@ def _parameters(kind: Kind) -> Iterator[Schema]:
     for facet in searchable.facets:
         values = {**STRING, "enum": list(facet.labels)} if facet.labels else STRING
         yield parameter(facet.name, f"{facet.label}. Repeat it for any of several.", _list(values))
+    yield parameter("with", "A value of a list that must be there, as in tag:Python. Each one must.", _list(STRING))
     for span in searchable.ranges:
         schema = {"type": "string", "format": "date"} if span.is_date else {"type": "number", "minimum": 0}
         for name, end in zip(span.parameters, ("from", "up to"), strict=True):

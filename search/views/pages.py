@@ -20,7 +20,7 @@ from search.query import Query
 from search.selection import PAGE_SIZE, Selection
 from search.views.address import Address
 from search.views.base import KindView
-from search.views.filters import filter_context, looser
+from search.views.filters import bare_words, filter_context, looser
 from search.views.items import Item, items_of, template_of, web_address
 
 COPIES_SHOWN = 50
@@ -65,8 +65,11 @@ class SearchPage(KindView):
         return looser(self.first_page, selection)
 
     def _loosened(self, selection: Selection) -> list[tuple[int, str, Address]]:
-        counted = ((finding.count(self.select(address)), label, address) for label, address in self.looser(selection))
-        return sorted((way for way in counted if way[0]), key=lambda way: way[0])
+        for ways in (self.looser(selection), bare_words(selection)):
+            counted = [(finding.count(self.select(address)), label, address) for label, address in ways]
+            if found := [way for way in counted if way[0]]:
+                return sorted(found, key=lambda way: way[0])
+        return []
 
 
 class RecordPage(KindView):

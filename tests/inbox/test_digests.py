@@ -62,7 +62,7 @@ def test_a_record_that_comes_to_match_later_is_still_reported(reader, mailbox):
 
 
 def test_a_long_digest_counts_what_it_does_not_list(reader, mailbox, monkeypatch):
-    monkeypatch.setattr(digests, "MOST_IN_EMAIL", 2)
+    monkeypatch.setattr(digests, "MOST_LISTED", 2)
     reader.save("sort=pay", frequency="soon")
     add("job", *(job(f"job{pay}", salary=f"{pay}k") for pay in (9, 5, 7)))
     digests.send_due()
@@ -117,6 +117,14 @@ def test_two_workers_that_find_one_search_due_write_one_digest(reader, mailbox, 
     assert len(mailbox) == 1
 
 
+def test_a_search_that_cannot_be_run_holds_up_no_other(reader, mailbox):
+    broken, _ = reader.save("q=a", frequency="soon"), reader.save(frequency="soon")
+    SavedSearch.objects.filter(id=broken.id).update(params="education=retired")
+    add("job", job("会计"))
+    digests.send_due()
+    assert (len(mailbox), reader.titles()) == (1, ["会计"])
+
+
 def test_a_daily_digest_goes_at_seven_local_time(reader, mailbox, monkeypatch):
     monkeypatch.setattr(timezone, "now", lambda: datetime(2100, 3, 15, 1, 0, tzinfo=UTC))
     reader.force_login(reader.user)
@@ -134,12 +142,14 @@ def test_a_digest_goes_only_to_channels_that_an_admin_gave_the_user(reader, web)
     channel.users.add(reader.user)
     assert b"json://" not in reader.get(path).content
     reader.post(path, form)
-    add("job", job("会计"))
+    add("job", *(job(f"会计{number}") for number in range(60)))
     digests.send_due()
     channel.users.clear()
     add("job", job("司机"))
     digests.send_due()
-    assert [json.loads(request.body)["message"].split()[0] for request in hook.log] == ["会计"]
+    (message,) = [json.loads(request.body)["message"] for request in hook.log]
+    assert 1800 < len(message.encode()) < 2000
+    assert f"{60 - message.count('https://')} more" in message
 
 
 def test_a_digest_cannot_be_switched_on_without_a_mail_server(reader):

@@ -73,6 +73,10 @@ def test_an_empty_result_says_what_to_loosen_and_what_that_gives(reader, jobs):
     assert reader.titles("/jobs/" + page.css(".empty a::attr(href)").get()) == ["司机"]
 
 
+def test_when_no_one_filter_is_to_blame_the_words_are_offered_alone(reader, jobs):
+    assert texts(reader.look(q="司机 飞行员", city="深圳"), ".empty a") == ["Search for “司机” alone 1"]
+
+
 def test_an_empty_installation_says_so(reader):
     assert texts(reader.look("/articles/"), ".empty h2") == ["Nothing has been collected yet"]
 
