@@ -27,7 +27,7 @@ test-browser: .venv/installed-dev
 	$(VENV) -m pytest -n 2 -m browser
 
 test-cluster: .venv/installed-dev
-	$(VENV) -m tests.cluster -n 2 --ignore tests/cluster/test_faults.py
+	$(VENV) -m tests.cluster -n 2 --dist loadfile --ignore tests/cluster/test_faults.py
 
 test-faults: .venv/installed-dev
 	$(VENV) -m pytest -m cluster tests/cluster/test_faults.py

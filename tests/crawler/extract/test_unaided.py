@@ -131,7 +131,7 @@ def test_pay_is_handed_on_as_text(salary, text):
     assert read_posting({"baseSalary": salary}).get("salary") == text
 
 
-NAMES = "title description baseSalary value minValue jobLocation address name skills experienceRequirements".split()  # noqa: SIM905
+NAMES = "title description baseSalary value minValue jobLocation address name skills experienceRequirements".split()
 VALUES = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(max_size=5),
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.sampled_from(NAMES), inner, max_size=4),
