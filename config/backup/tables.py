@@ -10,6 +10,7 @@ from django.db import connection, models, transaction
 
 from config.backup.frames import Frame
 from config.models import FileChunk, Heartbeat
+from records import nul
 
 Table = type[models.Model]
 
@@ -55,7 +56,7 @@ def snapshot() -> Iterator[None]:
 
 def read(model: Table) -> Iterator[Frame]:
     """In place of a binary value, a row holds its length. The bytes follow the rows."""
-    table, binary = model._meta.db_table, _binary_columns(model)
+    table, binary = model._meta.db_table, _columns_of(model, models.BinaryField)
     with connection.chunked_cursor() as cursor:
         cursor.execute(f"SELECT {', '.join(map(_portable, _fields(model)))} FROM {_quote(table)}")
         while rows := cursor.fetchmany(LARGE_ROWS_AT_ONCE if binary else ROWS_AT_ONCE):
@@ -71,11 +72,14 @@ def read(model: Table) -> Iterator[Frame]:
 
 def write(model: Table, frames: Iterator[Frame]) -> None:
     table, columns = _quote(model._meta.db_table), [_quote(field.column) for field in _fields(model)]
-    rows = _rows(frames, _binary_columns(model))
+    rows = _rows(frames, _columns_of(model, models.BinaryField))
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
+            json_columns = _columns_of(model, models.JSONField)
             with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
                 for row in rows:
+                    for column in json_columns:
+                        row[column] = row[column] and nul.drop_from_json(row[column])
                     copy.write_row(row)
         else:
             marks = ", ".join(["%s"] * len(columns))
@@ -96,8 +100,8 @@ def _fields(model: Table) -> list[Any]:
     return sorted(model._meta.local_concrete_fields, key=lambda field: field.column)
 
 
-def _binary_columns(model: Table) -> list[int]:
-    return [number for number, field in enumerate(_fields(model)) if isinstance(field, models.BinaryField)]
+def _columns_of(model: Table, type_: type) -> list[int]:
+    return [number for number, field in enumerate(_fields(model)) if isinstance(field, type_)]
 
 
 def _portable(field: Any) -> str:
