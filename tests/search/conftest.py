@@ -2,9 +2,11 @@ import uuid
 
 import pytest
 
+from tests.cluster.fixtures import opensearch_server  # noqa: F401
+
 
 @pytest.fixture
-def opensearch(opensearch_server, settings):
+def opensearch(opensearch_server, settings):  # noqa: F811
     """Search runs on OpenSearch, under a prefix of this test's own."""
     from search.engines.elastic_client import client
 
