@@ -98,7 +98,7 @@ def _fitted(search: SavedSearch, channel: Any, items: Sequence[Any], total: int)
 
 def _compose(search: SavedSearch, channel: Any, items: Sequence[Any], total: int) -> Delivery:
     subject = ngettext("%(name)s: %(number)d new result", "%(name)s: %(number)d new results", total)
-    context = {
+    context: dict[str, Any] = {
         "title": subject % {"name": search.name, "number": total},
         "items": items,
         "more": total - len(items),

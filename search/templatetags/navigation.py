@@ -17,7 +17,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def sections(context: template.Context) -> list[dict[str, Any]]:
-    request = context.get("request")
+    request: Any = context.get("request")
     if not hasattr(request, "user") or not (request.user.is_authenticated or settings.PUBLIC):
         return []
     labels, dashboards = {}, {}

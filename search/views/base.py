@@ -28,7 +28,7 @@ class KindView(View):
         view.readable, view.for_programs = cls.readable, cls.for_programs
         return view
 
-    def dispatch(self, request: HttpRequest, plural: str, **kwargs: Any) -> HttpResponseBase:  # type: ignore[override]
+    def dispatch(self, request: HttpRequest, plural: str, **kwargs: Any) -> HttpResponseBase:
         self.kind = get_kind(plural)
         try:
             return super().dispatch(request, **kwargs)

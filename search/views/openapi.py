@@ -5,13 +5,14 @@ from typing import Any
 
 from django.db import models
 
-from records.kinds import Kind, all_kinds
+from records.kinds import Kind, all_kinds, get_kind
 from records.rows import row_fields
 from search.selection import MAX_PAGE, PAGE_SIZE
 from search.views.api import CURSOR_SIZE
 
 Schema = dict[str, Any]
 STRING, INTEGER = {"type": "string"}, {"type": "integer"}
+_SEARCH_ERRORS = {"400": "A parameter is wrong; `parameter` names it.", "503": "The search engine is down."}
 _TYPES: dict[type, Schema] = {
     models.DateTimeField: {"type": "string", "format": "date-time"},
     models.IntegerField: INTEGER,
@@ -29,13 +30,20 @@ def describe(*further: Schema) -> Schema:
         paths[f"/api/{kind.plural}"] = _get(
             f"search_{kind.plural}",
             f"Search {kind.plural}. Folded copies count once.",
-            [*_parameters(kind), *unmask, *further],
+            [*_parameters(kind), *_paging(kind), *unmask, *further],
             _answer(kind, record),
-            {"400": "A parameter is wrong; `parameter` names it.", "503": "The search engine is down."},
+            _SEARCH_ERRORS,
         )
         paths[f"/api/{kind.plural}/{{id}}"] = _get(
             f"get_{kind.name}", f"One {kind.name}.", [by_id, *unmask], record, {"404": "No record has this id."}
         )
+    paths["/api/reports/{name}"] = _get(
+        "get_report",
+        "The rows of a report, such as job_count, on any search of jobs.",
+        [{"name": "name", "in": "path", "required": True, "schema": STRING}, *_parameters(get_kind("job")), *further],
+        _list({"type": "object"}),
+        _SEARCH_ERRORS | {"404": "No report has this name; `error` lists the names."},
+    )
     return {
         "openapi": "3.1.0",
         "info": {"title": "Gleanery", "version": "1"},
@@ -67,7 +75,10 @@ def _parameters(kind: Kind) -> Iterator[Schema]:
         yield parameter("currency", "The currency that pay is compared in. Default: the commonest.", STRING)
     if kind.closes:
         yield parameter("closed", "Closed records. Default: hide.", {"enum": ["hide", "include", "only"]})
-    yield parameter("sort", "The order. Default: the first.", {"enum": [sort.name for sort in searchable.sorts]})
+
+
+def _paging(kind: Kind) -> Iterator[Schema]:
+    yield parameter("sort", "The order. Default: the first.", {"enum": [sort.name for sort in kind.searchable.sorts]})
     yield parameter("page", f"{PAGE_SIZE} records a page.", {**INTEGER, "minimum": 1, "maximum": MAX_PAGE})
     reading = f"Read everything, {CURSOR_SIZE} at a time in order of arrival: 0, then the last answer's `cursor`."
     yield parameter("cursor", reading, STRING)

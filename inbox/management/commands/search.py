@@ -1,4 +1,5 @@
 import shutil
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator, Sequence
 from typing import Any
@@ -63,7 +64,7 @@ class Command(command.Command):
         results = finding.search(selection, limit, facets=False)
         if options["format"] == "json":
             answer = {"total": results.total, "results": [row_of(record) for record in results.records]}
-            self._write_bytes(orjson.dumps(answer, option=orjson.OPT_INDENT_2))
+            _write_bytes(orjson.dumps(answer, option=orjson.OPT_INDENT_2))
         elif options["format"] == "html":
             context = {
                 "title": saved or " ".join(selection.q.split()) or kind.plural.capitalize(),
@@ -71,7 +72,7 @@ class Command(command.Command):
                 "more": results.total - len(results.records),
                 "link": f"{settings.SITE_URL}/{kind.plural}/{address}",
             }
-            self._write_bytes(render_to_string("inbox/digest.html", context).encode())
+            _write_bytes(render_to_string("inbox/digest.html", context).encode())
         else:
             for line in _table(items_of(kind, results.records, selection.parsed)):
                 self.stdout.write(line)
@@ -80,9 +81,10 @@ class Command(command.Command):
             set_marks(shelves.inbox, results.groups, read=True)
         self.stderr.write(f"Listed {len(results.records):,} of {results.total:,} {kind.plural}.")
 
-    def _write_bytes(self, data: bytes) -> None:
-        """JSON and the page are UTF-8, whatever the terminal's encoding."""
-        self.stdout.buffer.write(data + b"\n")
+
+def _write_bytes(data: bytes) -> None:
+    """JSON and the page are UTF-8, whatever the terminal's encoding."""
+    sys.stdout.buffer.write(data + b"\n")
 
 
 def _user(name: str | None) -> Any:

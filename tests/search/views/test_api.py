@@ -59,7 +59,9 @@ def test_the_description_is_valid_and_the_answers_fit_it(reader):
     validate(description)
     for path, operations in description["paths"].items():
         schema = operations["get"]["responses"]["200"]["content"]["application/json"]["schema"]
-        jsonschema.validate(reader.get(path.format(id=1)).json(), schema | {"components": description["components"]})
+        jsonschema.validate(
+            reader.get(path.format(id=1, name="job_count")).json(), schema | {"components": description["components"]}
+        )
     for kind in all_kinds():
         described = {
             parameter["name"] for parameter in description["paths"][f"/api/{kind.plural}"]["get"]["parameters"]
