@@ -11,6 +11,7 @@ from records import command, outbox
 from records.errors import UserError
 from records.kinds import Kind, all_kinds, get_kind
 from records.tables.exporting import FORMATS, stream, write_file
+from search.arguments import add_filters, given_filters
 from search.finding import iter_groups
 from search.selection import parameter_names, select
 
@@ -26,15 +27,12 @@ class Command(command.Command):
         parser.add_argument(
             "--partitioned", action="store_true", help="write Parquet under OUTPUT/data_date=TODAY/, for Hive and Spark"
         )
-        filters = parser.add_argument_group("only the results of a search, with the search page's parameters")
-        for name in _filters():
-            flag = "--query" if name == "q" else f"--{name.replace('_', '-')}"
-            filters.add_argument(flag, dest=f"filter_{name}", action="append", metavar="TEXT")
+        add_filters(parser, all_kinds())
 
     def handle(self, *, what: str, output: Path, partitioned: bool, unmasked: bool, **options: Any) -> None:
         # Exiting, rather than dying, removes the unfinished file.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
-        given = {name: values for name in _filters() if (values := options[f"filter_{name}"])}
+        given = given_filters(options)
         if what == "pages":
             from crawler.saved import export_pages
 
@@ -59,11 +57,6 @@ class Command(command.Command):
                 output.parent.mkdir(parents=True, exist_ok=True)
             write_file(output, parts)
         self.stderr.write(f"Wrote {sum(counts):,} {kind.plural} to {output}.")
-
-
-def _filters() -> list[str]:
-    names = (name for kind in all_kinds() for name in parameter_names(kind) if name not in ("sort", "page"))
-    return list(dict.fromkeys(names))
 
 
 def _search(kind: Kind, given: dict[str, list[str]]) -> list[int]:
