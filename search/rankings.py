@@ -1,11 +1,12 @@
 """The exact top few among very many values, found without reading them all. Ties go by the value's text."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from records import bulk
 from search import facets, figures
-from search.clauses import Between, OneOf
+from search.clauses import Between, OneOf, all_of, any_of
 from search.engines import Index
 from search.fields import facet_field, range_field
 from search.filtering import matches
@@ -16,6 +17,8 @@ from search.sync import ask
 MOST_CANDIDATES = 5_000
 # How many of the highest values are read at first, for each place in a ranking.
 FIRST_DEPTH = 8
+# Elasticsearch takes about a thousand clauses in one query.
+GROUPS_AT_ONCE = 50
 
 
 class Mean(NamedTuple):
@@ -49,18 +52,26 @@ def highest_means(
         part = selection.narrowed(OneOf(facet_field(within), pending))
         share = depth * len(pending) / max(1, sum(sizes[group] for group in pending))
         floor = overall.percentile(100 * (1 - share)) if share < 1 else None
-        if floor is not None:
-            names = figures.counts(part.narrowed(Between(range_field(of), floor)), by)
-            part = part.narrowed(OneOf(facet_field(by), [name for (name,) in names]))
         found: defaultdict[str, list[Mean]] = defaultdict(list)
-        for (group, name), (times, mean) in figures.means(part, of, within, by).items():
-            found[group].append(Mean(name, times, round(mean, 2)))
+        for candidates in [part] if floor is None else _reaching(part, of, floor, by, within):
+            for (name, group), (times, mean) in figures.means(candidates, of, by, within).items():
+                found[group].append(Mean(name, times, round(mean, 2)))
         for group in pending:
             best = sorted(found[group], key=lambda one: (-one.mean, one.name))[:size]
             if floor is None or (len(best) == size and best[-1].mean > floor):
                 ranked[group] = best
         pending, depth = [group for group in pending if group not in ranked], depth * 5
     return {group: ranked[group] for group in sizes if ranked.get(group)}
+
+
+def _reaching(selection: Selection, of: str, floor: float, by: str, within: str) -> Iterator[Selection]:
+    """In parts, all the records of those pairs of values that have some record above the floor."""
+    names = defaultdict(list)
+    for name, group in figures.means(selection.narrowed(Between(range_field(of), floor)), of, by, within):
+        names[group].append(name)
+    for groups in bulk.chunks(names, GROUPS_AT_ONCE):
+        pairs = (all_of(OneOf(facet_field(within), [group]), OneOf(facet_field(by), names[group])) for group in groups)
+        yield selection.narrowed(any_of(*pairs))
 
 
 def _candidates(index: Index, selection: Selection, name: str, size: int, least: int) -> dict[str, int] | None:

@@ -98,8 +98,8 @@ def _columns(chart: Chart, rows: Sequence[Row]) -> tuple[str, int]:
                 parts.append(linked(row.link(column), _told(chart, row, [column]), reach + bar))
     step = -(-len(rows) // 7)
     for order, number in enumerate(range((len(rows) - 1) % step // 2 + step // 3, len(rows), step)):
-        x = percent((number + 0.5) * slot)
-        label = rect("faint", x, base, 1, 4) + text(rows[number].label, x, base + 17, "faint", 11, text_anchor="middle")
+        x, anchor = percent(middle := (number + 0.5) * slot), "end" if middle > 0.95 else "middle"
+        label = rect("faint", x, base, 1, 4) + text(rows[number].label, x, base + 17, "faint", 11, text_anchor=anchor)
         parts.append(element("g", label, class_="minor") if order % 2 and len(rows) > 4 else label)
     return "".join(parts), base + AXIS
 
