@@ -121,7 +121,7 @@ def waits_by_agency(scope: Scope) -> Chart:
 
 
 def topics(scope: Scope) -> Chart:
-    about = _("Nouns in the letters' titles. The larger a word, the more letters have it.")
+    about = _("Nouns and verbs in the letters' titles. The larger a word, the more letters have it.")
     chart = ranking(scope, "topic", _("Frequent topics"), about, _("%(count)s with no such word"), TOPICS)
     return replace(chart, shape="cloud")
 

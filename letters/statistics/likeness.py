@@ -19,8 +19,8 @@ from records.hashing import hash64
 # The share of all their shingles that two letters must have in common.
 SHARED = 0.7
 # In bytes of letters. A question shorter than the first, such as 见附件, is read with its title. In a text shorter
-# than the second a number can be the whole point, as with a bus route, so numbers must agree.
-TELLING, LONG = 60, 240
+# than the second a number can be the whole point, as with a bus route, so numbers must agree, but for telephone numbers.
+TELLING, LONG = 60, 150
 LONGEST = 20_000
 
 
@@ -68,7 +68,7 @@ def _wording(row: Mapping[str, Any]) -> _Wording:
     text = (row["question"] or "")[:LONGEST]
     if len(data := shingles.letters(text)) < TELLING:
         data = shingles.letters(text := f"{row['title'][:LONGEST]} {text}")
-    numbers = " ".join(sorted(set(re.findall(r"\d+", text)))).encode() if len(data) < LONG else b""
+    numbers = " ".join(sorted(set(re.findall(r"(?<!\d)\d{1,6}(?!\d)", text)))).encode() if len(data) < LONG else b""
     features = shingles.shingles(data)
     return _Wording(features, [hash64(band + numbers) for band in shingles.bands(features)] if data else [])
 

@@ -1,0 +1,1 @@
+from tests.support.readers import reader  # noqa: F401
