@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 import orjson
 from django.db import connection, models
 
+from records import nul
+
 T = TypeVar("T")
 Row = Mapping[str, Any]
 # Below the number of parameters that any supported database takes in one statement.
@@ -71,7 +73,7 @@ def _execute(model: type[models.Model], sql: str, names: list[str], rows: Sequen
 
 def _adapter(field: object) -> Callable[[Any], Any] | None:
     if isinstance(field, models.JSONField):
-        return lambda value: orjson.dumps(value).decode()
+        return lambda value: nul.drop_from_json(orjson.dumps(value).decode())
     if isinstance(field, models.DateTimeField) and connection.vendor == "sqlite":
         return _naive_utc
     return None

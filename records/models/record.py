@@ -1,9 +1,20 @@
+import json
 from typing import Any
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from records.folding.rules import Reason
+
+
+class OrderedJSONField(models.JSONField):
+    """Stored as text, since PostgreSQL's jsonb sorts an object's keys."""
+
+    def db_type(self, connection: Any) -> str:
+        return "text"
+
+    def get_db_prep_value(self, value: Any, connection: Any, prepared: bool = False) -> str:
+        return json.dumps(value, ensure_ascii=False)
 
 
 class RecordQuerySet(models.QuerySet[Any]):
@@ -42,7 +53,7 @@ class Record(models.Model):
     as_of = models.DateTimeField(editable=False)
     # By field, an earlier time than that, for a relative date whose text has not changed since.
     first_seen = models.JSONField(null=True, editable=False)
-    extra = models.JSONField(_("further fields"), default=dict, blank=True)
+    extra = OrderedJSONField(_("further fields"), default=dict, blank=True)
     # The hash of all that the source gave, to tell an edit from a repeat.
     digest = models.BigIntegerField(editable=False)
 
