@@ -1,3 +1,4 @@
+import records.models.record
 from django.db import migrations, models
 
 
@@ -84,7 +85,7 @@ class Migration(migrations.Migration):
                 ('raw', models.JSONField(default=dict, editable=False)),
                 ('as_of', models.DateTimeField(editable=False)),
                 ('first_seen', models.JSONField(editable=False, null=True)),
-                ('extra', models.JSONField(blank=True, default=dict, verbose_name='further fields')),
+                ('extra', records.models.record.OrderedJSONField(blank=True, default=dict, verbose_name='further fields')),
                 ('digest', models.BigIntegerField(editable=False)),
                 ('group', models.BigIntegerField(editable=False)),
                 ('duplicate_of', models.BigIntegerField(editable=False, null=True)),
