@@ -1,8 +1,10 @@
 """Jobs over time. These charts count closed jobs too, or the past would hold only what is still open."""
 
-from collections.abc import Mapping
+from bisect import bisect_right
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from datetime import date
+from itertools import accumulate
 
 from django.utils.translation import gettext as _
 
@@ -28,16 +30,16 @@ class _History:
 
 def open_jobs(scope: Scope) -> Chart:
     history = _History(scope)
-    timeline = history.timeline
+    timeline, published, closed = history.timeline, _running_total(history.new), _running_total(history.ended)
 
     def count(period: Period) -> list[tuple[int, str]]:
         link = history.scope.link(date=(None, period.last), ends=(period.last + 1, None))
-        return [(_until(history.new, period.last) - _until(history.ended, period.last), link)]
+        return [(published(period.last) - closed(period.last), link)]
 
     # Those that were open at some time within these dates.
     counted = 0
     if periods := timeline.periods:
-        counted = _until(history.new, periods[-1].last) - _until(history.ended, periods[0].first - 1)
+        counted = published(periods[-1].last) - closed(periods[0].first - 1)
     return Chart(
         _("Open jobs over time"),
         _("Jobs that had been published and had not closed, at the end of each period."),
@@ -74,5 +76,8 @@ def new_and_closed(scope: Scope) -> Chart:
     )
 
 
-def _until(by_day: Mapping[int, int], last: int) -> int:
-    return sum(times for day, times in by_day.items() if day <= last)
+def _running_total(by_day: Mapping[int, int]) -> Callable[[int], int]:
+    """Gives the sum up to and including a day."""
+    days = sorted(by_day)
+    totals = list(accumulate((by_day[day] for day in days), initial=0))
+    return lambda last: totals[bisect_right(days, last)]

@@ -89,7 +89,7 @@ def _release(wordings: Mapping[int, _Wording]) -> None:
 
 def _firsts(groups: set[int]) -> dict[int, _Wording]:
     """The wording of each group's first letter or, if that was deleted, of its oldest."""
-    letters, found = Letter.objects.values("id", "title", "question"), {}
+    letters, found = Letter.objects.values("id", "title", "question"), dict[int, _Wording]()
     for ids in bulk.chunks(groups):
         found |= {row["id"]: _wording(row) for row in letters.filter(id__in=ids)}
     for group in groups - set(found):

@@ -3,9 +3,11 @@
 Positions across are percentages and positions down are pixels, so a chart fills any width and its text keeps its size.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.translation import gettext as _
 from wcwidth import width
 
 from search.charts.chart import Chart, Row
@@ -44,7 +46,7 @@ def draw(chart: Chart) -> list[Drawing]:
 
 
 def _bars(chart: Chart, rows: Sequence[Row]) -> tuple[str, int]:
-    longest = max(sum(row.values[column] or 0 for column in chart.plotted) for row in rows) or 1
+    longest = max(sum(row.values[column] or 0 for column in chart.plotted) for row in chart.rows) or 1
     parts = [_head(chart)]
     for number, row in enumerate(rows):
         y, start, bars = HEAD + number * ROW, 0.0, []
@@ -80,10 +82,10 @@ def _columns(chart: Chart, rows: Sequence[Row]) -> tuple[str, int]:
     drawn = (row.values[column] or 0 for row in rows if not row.is_gap for column in chart.plotted)
     marks, slot, base = ticks(max(drawn, default=0)), 1 / len(rows), HEAD + 8 + PLOT
     thickness = min(0.8 * slot, 0.12) / len(chart.plotted)
-    parts = [_legend(chart)] if chart.plotted[1:] else []
-    for value in marks:
-        y = base - PLOT * value / marks[-1]
-        parts += [rect("rule", 0, y, "100%", 1), text(f"{value:,}", -6, y + 4, "faint", 11, text_anchor="end")]
+    parts = [_legend(chart)]
+    for mark in marks:
+        y = base - PLOT * mark / marks[-1]
+        parts += [rect("rule", 0, y, "100%", 1), text(f"{mark:,}", -6, y + 4, "faint", 11, text_anchor="end")]
     for number, row in enumerate(rows):
         if row.is_gap:
             gap = rect("gap", percent(number * slot), base - PLOT, percent(slot), PLOT, shape_rendering="crispEdges")
@@ -96,10 +98,11 @@ def _columns(chart: Chart, rows: Sequence[Row]) -> tuple[str, int]:
                 bar = rect(SERIES[place], x, base - height, percent(thickness), height, **_fading(row))
                 reach = rect("hit", x, base - PLOT, percent(thickness), PLOT)
                 parts.append(linked(row.link(column), _told(chart, row, [column]), reach + bar))
-    step = -(-len(rows) // 7)
-    for order, number in enumerate(range((len(rows) - 1) % step // 2 + step // 3, len(rows), step)):
-        x, anchor = percent(middle := (number + 0.5) * slot), "end" if middle > 0.95 else "middle"
-        label = rect("faint", x, base, 1, 4) + text(rows[number].label, x, base + 17, "faint", 11, text_anchor=anchor)
+    # The last few have no room for a label that is centred under them.
+    labelled = range(math.ceil(0.93 * len(rows) - 0.5))
+    for order, number in enumerate(labelled[:: math.ceil(len(rows) / 7)]):
+        x = percent((number + 0.5) * slot)
+        label = rect("faint", x, base, 1, 4) + text(rows[number].label, x, base + 17, "faint", 11, text_anchor="middle")
         parts.append(element("g", label, class_="minor") if order % 2 and len(rows) > 4 else label)
     return "".join(parts), base + AXIS
 
@@ -121,9 +124,11 @@ def _head(chart: Chart) -> str:
 
 
 def _legend(chart: Chart) -> str:
+    labels = {colour: chart.columns[column].label for colour, column in zip(SERIES, chart.plotted, strict=False)}
+    if any(row.is_gap for row in chart.rows):
+        labels["gap"] = _("Down")
     parts, x = [], 0
-    for colour, column in zip(SERIES, chart.plotted, strict=True):
-        label = chart.columns[column].label
+    for colour, label in labels.items():
         parts += [rect(colour, x, 3, 10, 10, rx=2), text(label, x + 15, 12, "faint", 12)]
         x += 32 + 7 * width(label)
     return "".join(parts)

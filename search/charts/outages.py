@@ -2,26 +2,23 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from datetime import datetime, timedelta
 
-from django.db.models import Min
+from django.db.models import OuterRef, Subquery
 
 from crawler.models import Run, Site
+from records import bulk
 from records.searchable import PUBLISHED, RECENT, day_of
-from search import figures
-from search.selection import Selection
-
-_READ = (Run.Outcome.COMPLETE, Run.Outcome.LIMITED)
+from search import rankings
+from search.selection import MAX_CHOICES, Selection
 
 
 def outages_of(selection: Selection) -> tuple[dict[int, list[str]], list[str]]:
     """By day, the sources that were down; and, if any was, all the sources that the search draws on."""
-    failed = Run.objects.filter(outcome__in=Site.TROUBLED).order_by("site__name")
-    troubled = failed.values_list("site", "site__name").annotate(Min("started_at"))
-    sources = _sources(selection) if troubled else []
+    days = _days_down(selection.kind.name)
+    sources = _sources(selection) if any(days.values()) else []
     down: defaultdict[int, list[str]] = defaultdict(list)
-    for site, name, since in troubled:
-        for day in _days_down(site, since) if name in sources else ():
+    for name in sources:
+        for day in days.get(name, ()):
             down[day].append(name)
     return dict(down), sources
 
@@ -30,20 +27,28 @@ def _sources(selection: Selection) -> list[str]:
     """At any time: one that is down may have nothing within the search's dates for just that reason."""
     choices = {name: values for name, values in selection.choices.items() if name != RECENT.name}
     bounds = {name: ends for name, ends in selection.bounds.items() if name not in (PUBLISHED.name, "added")}
-    found = figures.counts(replace(selection, choices=choices, bounds=bounds, closed="include"), "source")
-    return sorted(name for (name,) in found if name in choices.get("source", [name]))
+    ever = replace(selection, choices=choices, bounds=bounds, closed="include")
+    return sorted(
+        name for name in rankings.commonest(ever, "source", MAX_CHOICES) if name in choices.get("source", [name])
+    )
 
 
-def _days_down(site: int, since: datetime) -> set[int]:
-    """Those within an unbroken series of failed runs, but for any on which a run succeeded."""
-    runs = Run.objects.filter(site=site, outcome__in=[*_READ, *Site.TROUBLED], started_at__gte=since - timedelta(1))
-    failed, good, previous = set[int](), set[int](), None
-    for started_at, outcome in runs.order_by("started_at").values_list("started_at", "outcome"):
-        day = day_of(started_at) or 0
-        if outcome in _READ:
-            good.add(day)
-            previous = None
-        else:
-            failed.update(range(previous or day, day + 1))
-            previous = day
-    return failed - good
+def _days_down(kind: str) -> dict[str, set[int]]:
+    """By site, the days within an unbroken series of failed runs, but for any on which a run succeeded.
+
+    Good runs are many, and only those next to a failed one are read: a day with both has such a pair.
+    """
+    telling = Run.objects.filter(site=OuterRef("site")).exclude(outcome__in=[Run.Outcome.RUNNING, Run.Outcome.STOPPED])
+    failed = Run.objects.filter(site__kind=kind, outcome__in=Site.TROUBLED).annotate(
+        before=Subquery(telling.filter(id__lt=OuterRef("id")).order_by("-id").values("id")[:1]),
+        after=Subquery(telling.filter(id__gt=OuterRef("id")).order_by("id").values("id")[:1]),
+    )
+    rows = list(failed.values_list("id", "site__name", "started_at", "before", "after"))
+    day_of_run = {id_: day_of(started_at) or 0 for id_, _, started_at, *_ in rows}
+    down: defaultdict[str, set[int]] = defaultdict(set)
+    for id_, name, _, before, _ in rows:
+        down[name].update(range(day_of_run.get(before, day_of_run[id_]), day_of_run[id_] + 1))
+    for ids in bulk.chunks({id_ for row in rows for id_ in row[3:] if id_ and id_ not in day_of_run}):
+        for name, started_at in Run.objects.filter(id__in=ids).values_list("site__name", "started_at"):
+            down[name].discard(day_of(started_at) or 0)
+    return down

@@ -13,7 +13,7 @@ COLOURS = {
 }  # fmt: skip
 
 
-def element(name: str, content: str = "", **attributes: object) -> str:
+def element(name: str, content: str = "", /, **attributes: object) -> str:
     """`content` is markup. An underscore in an attribute's name stands for a hyphen."""
     written = "".join(
         f' {key.replace("_", "-").rstrip("-")}="{round(value, 2) if isinstance(value, float) else escape(str(value))}"'

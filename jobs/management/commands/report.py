@@ -1,3 +1,4 @@
+import sys
 from argparse import ArgumentParser
 from typing import Any
 
@@ -59,7 +60,7 @@ class Command(command.Command):
         else:
             parts = csv_lines(report.columns, map(list, map(dict.values, rows)))
             # As bytes, so that neither the locale nor Windows' line ends change the file.
-            self.stdout.buffer.write(b"".join(parts) if form == "csv" else orjson.dumps(rows) + b"\n")
+            sys.stdout.buffer.write(b"".join(parts) if form == "csv" else orjson.dumps(rows) + b"\n")
         if report.has_pay and paid.selection.currency:
             self.stderr.write(_basis(paid))
 
