@@ -65,6 +65,8 @@ def _title(document: Document, kind: Kind, repeat: Repeat, anchor: str, scopes: 
         return attribute_of(anchor, "title")
     middle = len(repeat.rows) // 2
     link, row = repeat.anchors[middle], repeat.rows[middle]
+    if len(set(texts.values)) == 1:  # A button
+        link = row
     inside = list(islice(holders(link), 30))
     is_card = texts.share(lambda text: "\n" in text) > 0.5 or link.tag != "a" or any(_is_apart(e, link) for e in inside)
     if not is_card or not inside:

@@ -51,7 +51,7 @@ def find_repeat(document: Document, kind: Kind, pager: Element | None = None, ex
     found: list[Repeat] = []
     for rows in _groups(document.root):
         for pairs in _link_columns(rows) if any(map(_anchors, rows[:20])) else [[(row, row) for row in rows]]:
-            if not example or any(squeeze(example) in squeeze(_text(anchor)) for _, anchor in pairs):
+            if not example or any(squeeze(example) in squeeze(_text(anchor) + _heading(row)) for row, anchor in pairs):
                 found += filter(None, [judge.judge(pairs, insists=bool(example))])
     best = max(found, key=lambda repeat: repeat.score, default=None)
     if best:
@@ -91,8 +91,7 @@ def _link_columns(rows: list[Element]) -> list[list[tuple[Element, Element]]]:
     columns: dict[object, dict[Element, tuple[int, Element]]] = defaultdict(dict)
     for row in rows[:5000]:
         for anchor in _anchors(row):
-            if not (length := size("".join(anchor.itertext()))):
-                continue
+            length = 1 + size("".join(anchor.itertext()))
             chain = takewhile(partial(is_not, row), (anchor, *anchor.iterancestors()))
             steps = [step for step in chain if step.tag not in _DECORATION]
             place = tuple(
@@ -127,6 +126,8 @@ class _Judge:
         rows, anchors = [row for row, _ in pairs], [anchor for _, anchor in pairs]
         judged = spread(anchors, _MAX_ROWS_JUDGED)
         texts = [_text(anchor) for anchor in judged]
+        if is_button := len(set(texts)) == 1:
+            texts = [_heading(row) for row in spread(rows, _MAX_ROWS_JUDGED)]
         links = [link for anchor in judged if (link := self._link(anchor))]
         some = spread(texts, 12)
         length = sum(min(size(text), 45) for text in texts) / len(texts)
@@ -138,7 +139,7 @@ class _Judge:
             lambda text: not re.search(r"[^\W\d]{2}", text) or (len(text) < 22 and is_date(text)), some
         )
         quality *= min(1.0, 3 * (len(set(texts)) - 1) / len(texts) + 0.5 * is_role)
-        quality *= 1.5 if _is_titled(judged[-1]) else 1
+        quality *= 0.8 if is_button else 1.5 if _is_titled(judged[-1]) else 1
         if links and len(set(links)) < max(2, 0.6 * len(links)):
             quality /= 20
         if quality >= 0.1:
@@ -198,6 +199,14 @@ class _Judge:
         if shared is None or len(rows) > _MAX_ROWS_JUDGED:
             return 1
         return 1 + 1.5 * min(1.0, sum(map(self.size, rows)) / max(self.size(shared), 1))
+
+
+def _heading(row: Element) -> str:
+    """The title of a row whose link says only "Details", or nothing."""
+    marked = (e for e in islice(holders(row), 20) if e.tag != "a" and _is_titled(e))
+    first = next(marked, None)
+    first = next((e for e in islice(holders(row), 5) if size(own_text(e)) > 5), None) if first is None else first
+    return "" if first is None else visible_text(first)
 
 
 def _likeness(rows: list[Element]) -> float:

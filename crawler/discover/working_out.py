@@ -19,8 +19,8 @@ from crawler.extract.blocks import wall_on
 from crawler.extract.document import Document, Element
 from crawler.extract.feeds import is_sitemap, read_feed
 from crawler.extract.headline import squeeze
-from crawler.extract.markup import things
-from crawler.extract.prose import size
+from crawler.extract.markup import said, things
+from crawler.extract.prose import link_size, size
 from crawler.extract.text import visible_text
 from crawler.faults import Fault, Reason
 from records.errors import UserError
@@ -28,7 +28,9 @@ from records.kinds import Kind
 
 Data = dict[str, Any]
 _NO_RESULTS = re.compile(
-    r"[没未]有?(?:找到|搜索?到|符合)|暂无|no (?:results|jobs|matches|open)|\b0 results", re.IGNORECASE
+    r"[没未]有?(?:找到|搜索?到|符合)|暂无(?:数据|职位|相关|记录|信息|结果)"
+    r"|no (?:results|jobs|matches|open)|\b0 results",
+    re.IGNORECASE,
 )
 
 
@@ -95,7 +97,7 @@ def _data_rules(document: Document, kind: Kind) -> Data:
 def _html_rules(document: Document, kind: Kind, example: str) -> Data | None:
     """None for the page of one record."""
     postings = things(document, "JobPosting")
-    if not example and sum("description" in posting for posting in postings) == 1:
+    if not example and len({said(posting, "title", "name") for posting in postings if "description" in posting}) == 1:
         return None
     pager = find_pager(document)
     repeat = find_repeat(document, kind, pager[0] if pager else None, example)
@@ -113,7 +115,8 @@ def _html_rules(document: Document, kind: Kind, example: str) -> Data | None:
         return None
     if scripted:
         return scripted.rules
-    if repeat:
+    # A page of no results still offers other links.
+    if repeat and (example or pager or repeat.facts >= 0.5 or not _NO_RESULTS.search(visible_text(document.root))):
         return list_rules(document, kind, repeat)
     if postings and not example:
         return None
@@ -130,8 +133,10 @@ def _is_one_record(document: Document, repeat: Repeat | None, is_paged: bool, sc
     text = sum(map(size, lines))
     if _NO_RESULTS.search(article.text[:200]) and text < 400 and not article.date:
         return False
-    has_headline = article.headline is not None and size(article.title) >= 15 and article.title not in known
     is_marked = is_marked_as_article(document)
+    if repeat and not (is_marked or article.date) and article.main is not None and link_size(article.main) > text / 2:
+        return False  # A front page, whose prose is its teasers
+    has_headline = article.headline is not None and size(article.title) >= 15 and article.title not in known
     if repeat and has_headline and _is_thread(article.main, repeat):
         return True
     weight = text * (3 if has_headline else 1) * (2 if article.date else 1) * (4 if is_marked else 1)
@@ -155,9 +160,7 @@ def _why_nothing(document: Document) -> NothingFound:
         return NothingFound(_("This page says that it has no results. Give a page that shows some."))
     mounts = document.root.xpath("//body//*[self::ul or self::tbody or self::div[@id]][not(normalize-space())]")
     if document.root.find(".//script") is not None and (len(text) < 200 or mounts):
-        why = _(
-            "This page shows no records until its scripts have run. Read it in a browser: render = true in a recipe, or --render."
-        )
+        why = _("This page is empty until its scripts have run. Read it in a browser (render = true).")
         return NothingFound(why, is_shell=True)
     return NothingFound(_("Nothing on this page repeats like a list of records, and it holds no article."))
 

@@ -18,6 +18,9 @@ DATE = re.compile(
 _DATE_LABEL = r"发布(?:时间|日期|于)|发表(?:时间|于)|发稿时间|发信站|\b(?:published|posted)\b"
 _LABELLED = re.compile(rf"(?:{_DATE_LABEL}).{{0,20}}?({DATE.pattern})", re.IGNORECASE)
 _DATE_IN_ADDRESS = re.compile(r"[/t](20\d\d)[-/]?(0[1-9]|1[0-2])[-/]?([0-2]\d|3[01])[/_]")
+_DATE_IN_SCRIPT = re.compile(
+    r"""(?:pub(?:lish)?_?(?:[Dd]ate|[Tt]ime)|datePublished)["']?\s*[:=]\s*["'](20[^"']{6,40})["']"""
+)
 _DATE_NAMES = (
     "datepublished", "article:published_time", "og:article:published_time", "og:published_time", "firstpublishedtime",
     "pubdate", "publishdate", "publish_date", "publish-date", "og:release_date", "dc.date.issued", "dcterms.issued",
@@ -61,6 +64,8 @@ def read_article(document: Document) -> Article | None:
         opening = squeeze("".join(lines[:4]))
         if squeeze(title)[:12] not in opening or not title:
             headline = heading_before(main)
+            # A tab with a long title is believed over a lesser heading, which may be the column's.
+            headline = None if headline is None or (size(title) > 40 and headline.tag != "h1") else headline
             title = title if headline is None else visible_text(headline)
             at = _line_of(title, around)
     head, lines = _split_head(lines, title)
@@ -141,14 +146,20 @@ def _near_headline(around: list[str], at: int | None, text: list[str]) -> list[s
 
 
 def _date(document: Document, meta: dict[str, str], near: list[str], around: list[str]) -> str:
-    shown = _search(_LABELLED, near) or _search(DATE, near)
+    labelled = _search(_LABELLED, near)
+    shown = labelled or _search(DATE, near)
     for name in _DATE_NAMES:
         if stated := DATE.search(meta.get(name, "")):
             # A dateline often adds the hour to a date that the metadata gives bare.
             day, seen = ([int(n) for n in re.findall(r"\d+", text)] for text in (stated[0], shown))
-            return shown if day == seen[:3] else meta[name]
+            # Some software puts there the time at which it last rebuilt the page.
+            is_overruled = labelled and not re.search(r"(?:Z|[+-]\d\d:?\d\d)$", meta[name])
+            return shown if day == seen[:3] or is_overruled else meta[name]
     if shown := shown or _search(_LABELLED, around):
         return shown
+    # Several would be those of other articles.
+    if len(scripted := set(_DATE_IN_SCRIPT.findall(document.text))) == 1 and DATE.match(only := scripted.pop()):
+        return only
     for time in document.root.iterfind(".//time[@datetime]"):
         return time.get("datetime")
     found = _DATE_IN_ADDRESS.search(document.url)

@@ -11,11 +11,15 @@ from crawler.extract.text import visible_text
 _CANDIDATES = etree.XPath(
     "//h1 | //h2 | //h3 | //h4 | //body//@class[contains(., 'tit') or contains(., 'Tit') or contains(., 'headline')]/.."
     " | //body//@id[contains(., 'tit') or contains(., 'Tit') or contains(., 'subject')]/.."
+    " | //body//@class[contains(., 'name')]/parent::*[not(self::a)]"
 )
+_TEXTS = etree.XPath("//body//*[text()[string-length(normalize-space()) > 3]][not(self::script or self::style)]")
 # A hyphen between two Latin letters or digits is part of a word.
 _SEPARATOR = re.compile(r"\s*[_|｜»]+\s*|\s+[-–—·:]+\s+|-{2,}|(?<![A-Za-z0-9])-|-(?![A-Za-z0-9])")
 _BRANDING = re.compile(r"logo|brand|site-?(?:name|title)|crumb|(?<![a-z])(?:nav|menu|foot)", re.IGNORECASE)
 _SITE_NAME = re.compile(r"(?:网|网站|门户|政府|大学|学院|论坛|社区|频道|官网)$")
+# A job's page names the employer in its tab, beside the role.
+_EMPLOYER = re.compile(r"(?:公司|集团|招聘信息|\b(?:Inc|LLC|Ltd|GmbH))\W*$")
 _MAX_LENGTH = 300
 
 
@@ -35,12 +39,19 @@ def find_headline(root: Element, meta: dict[str, str]) -> tuple[str, Element | N
         if len(element) > 12 or not 1 < len(text := " ".join(visible_text(element).split("\n"))) <= _MAX_LENGTH:
             continue
         key = squeeze(text)
-        score = max((_agreement(key, whole, part) for whole, part in titles), default=0) if key != site else 0
-        if score and not _is_branding(element, text):
-            score *= {"h1": 1.3, "h2": 1.1}.get(str(element.tag), 1)
+        score = max((_agreement(key, whole, part, element.tag == "h1") for whole, part in titles), default=0)
+        if score and key != site and not _is_branding(element, text):
+            score *= {"h1": 1.3, "h2": 1.1}.get(str(element.tag), 1) * (0.2 if _EMPLOYER.search(text) else 1)
             best = max(best, (score, text, element), key=lambda found: found[0])
     if best[2] is not None:
         return best[1], best[2]
+    # Older pages set the headline in a bold cell or paragraph.
+    for element in _TEXTS(root)[:3000] if titles else ():
+        if len(element) < 3 and len(text := "".join(element.itertext()).strip()) <= _MAX_LENGTH:
+            key = squeeze(text)
+            is_whole = any(part and part in key and key in whole for whole, part in titles)
+            if is_whole and key != site and not _is_branding(element, text) and not _is_link(element):
+                return " ".join(visible_text(element).split("\n")), element
     return meta.get("articletitle") or meta.get("headline") or _leading_part(next(iter(stated), tab), site), None
 
 
@@ -62,9 +73,15 @@ def heading_before(main: Element) -> Element | None:
     return None
 
 
-def _agreement(key: str, whole: str, part: str) -> float:
-    if key and key in whole and (len(key) >= 0.6 * len(part) or (whole.startswith(key) and len(key) > 0.3 * len(part))):
-        return len(key) * (2 if whole.startswith(key) else 1)
+def _is_link(element: Element) -> bool:
+    return element.tag == "a" or next(element.iterancestors("a"), None) is not None
+
+
+def _agreement(key: str, whole: str, part: str, is_main: bool) -> float:
+    # A tab may wrap the headline in a few words: "【北京会计招聘】".
+    leads = 0 <= whole.find(key) <= 4
+    if key and key in whole and len(key) >= len(part) * (0.1 if leads and is_main else 0.3 if leads else 0.6):
+        return len(key) * (2 if leads else 1)
     # The tab may hold a shortened headline.
     return len(part) if len(part) >= 8 and part in key and len(key) < 2 * len(part) else 0
 
@@ -75,6 +92,7 @@ def _leading_part(title: str, site: str) -> str:
     spans = zip([0, *(end for _, end in ends)], [*(start for start, _ in ends), len(title)], strict=True)
     parts = [part for start, end in spans if (part := title[start:end].strip()) and squeeze(part) != site]
     parts = [part for part in parts if not (_SITE_NAME.search(part) and len(part) < 16)] or parts
+    parts[1:] = [part for part in parts[1:] if not _EMPLOYER.search(part)]
     return max(parts, key=lambda part: len(part) * (2 if part is parts[0] else 1), default="")
 
 

@@ -1,5 +1,6 @@
 """schema.org markup, as JSON-LD or microdata, and what a JobPosting says in recipe fields."""
 
+import html
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -42,7 +43,8 @@ def things(document: Document, *types: str) -> list[Thing]:
 
 
 def _decode(source: str) -> Any:
-    # Sites wrap it in comments or CDATA, and leave raw line breaks in strings, or trailing commas.
+    # Sites wrap it in comments or CDATA, escape it as HTML, and leave raw line breaks in strings, or trailing commas.
+    source = source if '"' in source else html.unescape(source)
     start = min((at for at in (source.find("{"), source.find("[{")) if at >= 0), default=0)
     source = source.strip() if source.lstrip().startswith("[") else source[start:]
     try:

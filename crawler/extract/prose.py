@@ -16,8 +16,13 @@ _NEVER = UNSEEN | {"a", "button", "textarea", "option", "label", "title", "h1"}
 _FURNITURE_TAGS = frozenset(["nav", "aside", "footer", "dialog"])
 _FURNITURE = re.compile(
     r"comment|footer|sidebar|recommend|related|copyright|breadcrumb|disclaim|statement|cookie|consent|popup|modal"
-    r"|newsletter|qrcode|share|(?<![a-z])(?:nav|navbar|menu|foot|side|ads?|advert\w*|hot|rank|login|tools?|toolbar"
+    r"|compan(?:y|ies)\W?_?(?:intro|desc|profile)|newsletter|qrcode|share"
+    r"|(?<![a-z])(?:nav|navbar|menu|foot|side|ads?|advert\w*|hot|rank|login|tools?|toolbar"
     r"|pager|pagination|sign|signature|crumbs?|tuijian|xgxw|ewm)(?![a-z])",
+    re.IGNORECASE,
+)
+_CONTENT = re.compile(
+    r"job\W?_?(?:desc|intro|msg|bt)|(?:article|entry|post|media)\W?_?(?:body|content|text)|TRS_|v_news_content",
     re.IGNORECASE,
 )
 _SENTENCE = re.compile(r"[，。；！？、]|[,.;!?](?:\s|$)")
@@ -45,10 +50,10 @@ def is_furniture(element: Element) -> bool:
 
 def find_main(root: Element, headline: Element | None = None) -> Element | None:
     """Goes down from the root for as long as one child holds nearly all the prose, or the rest is mostly links."""
-    prose = _weigh(root, headline)
+    near = set(headline.iterancestors()) if headline is not None else set()
+    prose = _weigh(root, headline, near)
     if not prose:
         return None
-    near = set(headline.iterancestors()) if headline is not None else set()
     node = root
     while children := [child for child in node if child in prose]:
         best = max(children, key=lambda child: prose[child] * (2 if child in near else 1))
@@ -62,7 +67,7 @@ def find_main(root: Element, headline: Element | None = None) -> Element | None:
     return node
 
 
-def _weigh(root: Element, headline: Element | None) -> dict[Element, float]:
+def _weigh(root: Element, headline: Element | None, near: set[Element]) -> dict[Element, float]:
     """How much prose lies within each element."""
     # For each element: the block that its text belongs to, and how far that text is believed.
     places: dict[Element | None, tuple[Element, float]] = {None: (root, 1.0)}
@@ -77,8 +82,16 @@ def _weigh(root: Element, headline: Element | None) -> dict[Element, float]:
         for element in reversed(unknown):
             if element is headline or (element.tag in _NEVER and (element.tag != "a" or element.get("href"))):
                 trust = 0
-            elif element.tag not in ("html", "body") and (is_furniture(element) or is_hidden(element)):
+            elif not element.attrib and element.tag not in _FURNITURE_TAGS:
+                pass
+            elif (
+                element not in near
+                and element.tag not in ("html", "body")
+                and (is_furniture(element) or is_hidden(element))
+            ):
                 trust /= 10  # Not 0: a wrapper of the whole page may be called "has-sidebar".
+            elif trust == 1 and _CONTENT.search(element.get("class", "")):
+                trust = 2
             block = element if element.tag in _HOLDERS else block
             places[element] = block, trust
         if trust:
@@ -126,8 +139,8 @@ def main_lines(main: Element) -> list[str]:
     def is_left_out(element: Element) -> bool:
         if is_hidden(element) or element.tag in ("button", "textarea"):
             return True
-        if is_furniture(element):
-            return size("".join(element.itertext())) < whole / 2
+        if is_furniture(element) and size("".join(element.itertext())) < whole / 2:
+            return True
         # A box of links to other pages. Links to files are the article's attachments.
         links = element.findall(".//a[@href]") if element.tag in ("div", "ul", "dl", "table", "section") else []
         pages = [link for link in links if not re.search(r"\.(?:pdf|docx?|xlsx?|zip|rar|wps)$", link.get("href", ""))]

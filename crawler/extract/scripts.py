@@ -2,6 +2,7 @@
 
 import re
 from itertools import islice
+from typing import Any
 
 import pyjson5
 
@@ -16,15 +17,20 @@ _NOT_JSON = re.compile(r"""("(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+')|\b(?:undefine
 
 def data_after(document: Document, name: str) -> Document | None:
     """The JSON that is assigned to `name`, or is the content of the script with that id."""
-    for match in islice(re.finditer(rf"(?<![\w$]){re.escape(name)}{_LEAD}", document.text), _MAX_TRIES):
+    # The name goes before the look-behind, so that the search can skip to it.
+    pattern = rf"{re.escape(name)}(?<![\w$]{re.escape(name)}){_LEAD}"
+    for match in islice(re.finditer(pattern, document.text), _MAX_TRIES):
         end = document.text.find("</script", match.end())
         source = document.text[match.end() : end if end > 0 else None]
-        if "undefined" in source or "void 0" in source:
-            source = _NOT_JSON.sub(lambda found: found[1] or "null", source)
-        try:
-            data = pyjson5.decode(source, maxdepth=MAX_JSON_DEPTH, some=True)
-        except pyjson5.Json5DecoderException:
-            continue
-        if data:
+        if data := _decode(source):
             return Document(document.url, source, document.encoding, "json", data)
     return None
+
+
+def _decode(source: str, *, mends: bool = True) -> Any:
+    try:
+        return pyjson5.decode(source, maxdepth=MAX_JSON_DEPTH, some=True)
+    except pyjson5.Json5DecoderException as error:
+        if mends and getattr(error, "character", "") in ("u", "v"):
+            return _decode(_NOT_JSON.sub(lambda found: found[1] or "null", source), mends=False)
+        return None
