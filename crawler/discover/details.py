@@ -1,6 +1,6 @@
 """The [detail.fields] table, from a few records' own pages."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice
 from typing import Any
 
@@ -10,7 +10,7 @@ from crawler.discover.cells import LABELLED, columns_of, holders, own_text
 from crawler.discover.columns import Column, Scope, assign, read_column
 from crawler.discover.data_lists import data_columns, find_data_list
 from crawler.discover.html_lists import is_cut
-from crawler.discover.naming import selectors_for
+from crawler.discover.naming import is_by_name, selectors_for
 from crawler.discover.repeats import find_repeat
 from crawler.extract.article import Article, read_article
 from crawler.extract.document import Document, Element
@@ -27,8 +27,13 @@ from records.kinds import Kind
 _NEAR = 40
 
 
-def detail_rules(kind: Kind, pages: list[Document], listed: list[Fields]) -> dict[str, Any]:
-    """`listed` is what the list said of each page. What the list or schema.org markup gives well gets no selector."""
+def detail_rules(
+    kind: Kind, pages: list[Document], listed: list[Fields], shaky: Collection[str] = ()
+) -> dict[str, Any]:
+    """`listed` is what the list said of each page. What the list or schema.org markup gives well gets no selector.
+
+    The `shaky` fields are those that the list shows by position only: a name on the page is better, if it agrees.
+    """
     lacking = {name for name in kind.fields if name != "url" and not all(name in row for row in listed)}
     if pages[0].format != "html":
         return _from_data(kind, pages[0], lacking | {kind.text_field})
@@ -49,6 +54,9 @@ def detail_rules(kind: Kind, pages: list[Document], listed: list[Fields]) -> dic
         dates = [str(row.get("published_at") or article.date) for _, article, row in read]
         if name != "published_at" or (kind.text_field != ARTICLE_TEXT and _is_same_day(column, dates)):
             rules[name] = column.rule
+    for name in shaky:
+        values = [row.get(name) for _, _, row in read]
+        rules |= next(({name: c.rule} for c in columns if c.values == values and is_by_name(c.rule)), {})
     return {name: rules[name] for name in kind.fields if name in rules}
 
 

@@ -78,17 +78,18 @@ def _rule_for(example: str, scopes: list[Scope], *, is_long: bool, is_many: bool
             columns = columns_of(found, scopes)
     columns = [column for column in columns if any(wanted in squeeze(value) for value in column.values)]
 
+    plain = [column for column in columns if isinstance(column.rule, str) and not is_long]
+    columns += filter(None, (_narrowed(column, example.strip(), scopes) for column in plain))
+
     def merit(column: Column) -> tuple[int, int, float]:
         surplus = min(len(squeeze(value)) - len(wanted) for value in column.values if wanted in squeeze(value))
         return 0 if is_long else -surplus, len(column.filled), column.bias
 
     best = max(columns, key=merit, default=None)
-    if best is None or not isinstance(best.rule, str):
-        return best and best.rule
-    if is_many and not is_long:
+    if best and isinstance(best.rule, str) and is_many and not is_long:
         # One tag stands for all that are beside it.
         return re.sub(r":nth-of-type\(\d+\)$|\[\d+\]$", "", best.rule)
-    return best.rule if is_long else _narrowed(best, example.strip(), scopes)
+    return best and best.rule
 
 
 def _smallest_with(wanted: str, scope: Element) -> Iterator[Element]:
@@ -111,16 +112,18 @@ def _container(element: Element) -> Element:
     return element
 
 
-def _narrowed(column: Column, example: str, scopes: list[Scope]) -> Any:
+def _narrowed(column: Column, example: str, scopes: list[Scope]) -> Column | None:
     """Where the example is a part of the text, marked off as it is in the other rows too, a pattern takes that part."""
     text = next((value for value in column.values if example in value), example)
     before, _example, after = text.partition(example)
+    if re.match(r"\w", after) or re.search(r"\w$", before):
+        return None  # The user typed only a part of the value.
     leads = [re.escape(before[-length:]) for length in (8, 4, 2, 1) if before] or ["^"]
     tails = [re.escape(after[:length]) for length in (2, 1) if after] or ["$"]
     rules = [{"select": column.rule, "regex": f"{lead}(.+?){tail}"} for lead in leads for tail in tails]
     judged = spread(scopes, 20)
     enough = 0.8 * sum(map(bool, read_column(column.rule, judged)))
     for rule in rules if before or after else ():
-        if example in read_column(rule, scopes) and sum(map(bool, read_column(rule, judged))) >= enough:
-            return rule
-    return column.rule
+        if sum(map(bool, read_column(rule, judged))) >= enough and example in (values := read_column(rule, scopes)):
+            return Column(rule, values, bias=-1)
+    return None

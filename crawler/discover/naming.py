@@ -128,6 +128,11 @@ def selector_of_all(rows: Sequence[Element], document: Document, inner: str) -> 
     return min(sources, key=lambda source: len(wanted.symmetric_difference(matches(source, document))))
 
 
+def is_by_name(rule: object) -> bool:
+    """Whether it holds when an element before its own is missing."""
+    return isinstance(rule, str) and not is_xpath(rule) and "nth-" not in rule and bool(re.search(r"[.#\[]\S+$", rule))
+
+
 def attribute_of(source: str, name: str) -> str:
     return f"{source}/@{name}" if is_xpath(source) else f"{source}::attr({name})"
 

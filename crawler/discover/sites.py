@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from crawler.discover.details import detail_rules
 from crawler.discover.html_lists import is_cut
 from crawler.discover.kinds import guess_kind
+from crawler.discover.naming import is_by_name
 from crawler.discover.samples import (
     MAX_HOSTS,
     RECORD_PAGES,
@@ -129,10 +130,14 @@ def first_address(data: Data) -> str:
 
 def rework(found: Found, kind: Kind) -> Found:
     """The same pages, read as another kind."""
-    if not found.url:
-        return replace(found, data=as_kind(found.data, kind))
     data = {key: value for key, value in found.data.items() if key not in _LAYOUT}
-    return _completed(_read(data, found.url, found.sample, kind), found.data.get("hosts", []))
+    with contextlib.suppress(NothingFound):
+        if found.url:
+            other = _completed(_read(data, found.url, found.sample, kind), data.get("hosts", []))
+            # Rows that the user has seen, or chosen, stay the rows.
+            if other.data.get("list", {}).get("item") == found.data.get("list", {}).get("item"):
+                return replace(other, data=other.data | {"start": found.data["start"]})
+    return replace(found, data=as_kind(found.data, kind))
 
 
 def try_recipe(data: Data, delay: float | None = None, pages: int = RECORD_PAGES) -> Found:
@@ -217,8 +222,12 @@ def _add_details(found: Found, recipe: Recipe, listed: dict[str, Fields]) -> Non
             sample.faults[link] = Fault(Reason(wall))
             del pages[link]
     if pages:
-        if rules := detail_rules(recipe.kind, list(pages.values()), [listed.get(link, {}) for link in pages]):
+        in_row = data.get("list", {}).get("fields", {})
+        shaky = {name for name in in_row.keys() - {"title", "published_at"} if not is_by_name(in_row[name])}
+        if rules := detail_rules(recipe.kind, list(pages.values()), [listed.get(link, {}) for link in pages], shaky):
             data["detail"] = {"fields": rules}
+        for name in shaky & rules.keys():
+            del in_row[name]
         if "list" in data and "title" not in rules and any(is_cut(str(row.get("title"))) for row in listed.values()):
             del data["list"]["fields"]["title"]
     elif sample.faults and "list" in data:

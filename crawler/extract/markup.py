@@ -32,7 +32,7 @@ _MAX_NESTING = 8
 
 def things(document: Document, *types: str) -> list[Thing]:
     """What the page marks up as any of these types, in page order. JSON-LD goes before microdata."""
-    if not any(name in document.text for name in types):
+    if not any(_mentions(document.text, name) for name in types):
         return []
     if document.format == "json":
         return list(_typed(document.root, types))
@@ -40,6 +40,12 @@ def things(document: Document, *types: str) -> list[Thing]:
     return [thing for script in scripts for thing in _typed(_decode(script.text or ""), types)] or [
         _microdata(scope) for scope in _SCOPES(document.root) if _is_one_of(scope.get("itemtype").split(), types)
     ]
+
+
+def _mentions(text: str, name: str) -> bool:
+    """Every page of a crawl is asked. A search for one capital is far quicker than for a word, and narrows it."""
+    first = text.find(name[0])
+    return first >= 0 and text.find(name, first, text.rfind(name[0]) + len(name)) >= 0
 
 
 def _decode(source: str) -> Any:

@@ -31,7 +31,7 @@ class Command(command.Command):
         try:
             found = _find(target, get_kind(kind) if kind else None, render)
         except NothingFound as why:
-            recipe, shown = "", Preview(problems=[str(why)])
+            recipe, shown = "", Preview(problems=[f"{why} Try --render." if why.is_shell else str(why)])
         else:
             recipe, shown = to_toml(masked(found.data)), preview(compile_recipe(found.data), found.sample)
             shown.problems += found.notes

@@ -35,7 +35,7 @@ def page(main, title="某某网"):
 
 def job_page(job):
     main = """<h1>{title}</h1><div class="facts"><b>{pay}</b><span>{city} | 3-5年 | 本科</span></div>
-        <p class="when">发布时间：{date} 截止日期：2026-12-31</p><a class="firm" href="/company/1">{company}</a>"""
+        <p class="when">发布时间：{date} 截止日期：2099-12-31</p><a class="firm" href="/company/1">{company}</a>"""
     others = each('<li><a href="/job/{id}">{title}</a><i class="salary">50-60K</i></li>')
     return page(f'{main.format(**job)}<div class="intro">{TEXT}</div><ul>{others}</ul>', f"{job['title']}_某某网")
 

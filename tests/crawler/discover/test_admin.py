@@ -7,6 +7,7 @@ from crawler.fetch.pace import Pace
 from crawler.models import Run, Site
 from crawler.sites import save_site
 from tests.crawler.discover.site import board_routes
+from tests.support.installation import wait_for
 
 START = "/admin/crawler/site/discover/"
 
@@ -33,7 +34,7 @@ def test_an_edit_shows_its_effect_and_its_matches_without_another_request(screen
     asked = len(server.log)
     page = screen(**{"list.fields.company": "span", "detail.fields.company": "", "live": "1"}).text
     assert "编号 J1003" in page
-    assert re.search(r'count-list.fields.company[^>]*>\s*<span>4 matches', page)
+    assert re.search(r"count-list.fields.company[^>]*>\s*<span>4 matches", page)
     assert len(server.log) == asked
 
 
@@ -65,7 +66,9 @@ def test_saving_starts_a_crawl_and_never_replaces_another_site(screen, server):
 
 def test_a_broken_site_is_worked_out_afresh_without_showing_or_losing_its_secrets(admin_client, server):
     rules = {"item": "div.gone", "link": "a"}
-    site = save_site({"name": "b", "kind": "job", "start": [f"{server.origin}/jobs"], "cookies": "s=3cr3t", "list": rules})
+    site = save_site(
+        {"name": "b", "kind": "job", "start": [f"{server.origin}/jobs"], "cookies": "s=3cr3t", "list": rules}
+    )
     page = admin_client.post(f"{START}?site={site.id}", {"url": f"{server.origin}/jobs"}, follow=True)
     assert "3cr3t" not in page.text
     shown = {field.name: field.value() or "" for field in page.context["form"]}
@@ -114,5 +117,5 @@ def test_from_a_pasted_address_to_search_results_without_a_selector(gleanery, we
 
         page.get_by_role("button", name="Save and crawl").click()
         expect(page.locator("#run .state")).to_have_text("Complete", timeout=60_000)
-        page.goto(f"{address}/jobs/?q=工程师+全职")
-        expect(page.get_by_role("link", name=re.compile("工程师$"))).to_have_count(2)
+        results = page.get_by_role("link", name=re.compile("工程师$"))
+        wait_for(lambda: page.goto(f"{address}/jobs/?q=工程师+全职") and results.count() == 2, 20)

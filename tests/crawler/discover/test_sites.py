@@ -118,9 +118,13 @@ def test_worked_out_afresh_a_site_keeps_how_it_is_asked(web):
     [
         ("编号", "J1000", "J1001"),
         ("tags", "3-5年", ["3-5年"]),
-        ("company", "星河科技", "远山科技"),
-        ("published_at", "2026-12-31", "2026-12-31"),
-        ("description", "认真、好学", "负责日常的设计、开发与维护，和同事一起把事情做好。\n我们希望你认真、好学，并且愿意分享自己的经验。"),  # noqa: E501
+        ("company", "星河科技", "远山科技有限公司"),
+        ("published_at", "2099-12-31", "2099-12-31"),
+        (
+            "description",
+            "认真、好学",
+            "负责日常的设计、开发与维护，和同事一起把事情做好。\n我们希望你认真、好学，并且愿意分享自己的经验。",
+        ),
     ],
 )
 def test_an_example_from_one_record_teaches_the_field_for_the_next(web, name, example, expected):

@@ -169,7 +169,7 @@ def test_a_few_pages_show_where_each_fact_is_and_similar_jobs_do_not_mislead():
     assert fields.pop("description").count("\n") == 1
     assert fields == {
         "title": job["title"], "published_at": job["date"], "company": job["company"], "salary": job["pay"],
-        "location": job["city"], "education": "本科", "experience": "3-5年", "expires_at": "2026-12-31",
+        "location": job["city"], "education": "本科", "experience": "3-5年", "expires_at": "2099-12-31",
     }  # fmt: skip
 
 
