@@ -93,6 +93,20 @@ def test_results_change_in_place_and_back_undoes_each_step(page, live_server):
     assert page.evaluate("window.loadedOnce")
 
 
+def test_counts_that_were_put_off_arrive_and_follow_each_mark(page, live_server, monkeypatch):
+    monkeypatch.setattr("inbox.views.reading.MANY_MARKS", 0)
+    add("job", job("会计"), job("司机"), job("厨师"))
+    sign_in(page, live_server)
+    page.get_by_role("button", name="Read", exact=True).first.click()
+    expect(page.locator("#tab-unread")).to_have_text("Unread 2")
+    expect(page.get_by_role("button", name="Read", exact=True).first).to_be_focused()
+    page.reload()
+    expect(page.locator("#tab-unread")).to_have_text("Unread 2")
+    for key in "jjx":
+        page.keyboard.press(key)
+    expect(page.locator("#tab-unread")).to_have_text("Unread 1")
+
+
 def test_a_phone_without_javascript_can_filter_and_mark(chromium, live_server):
     add("job", job("会计", location="北京"), job("司机", location="上海"))
     with chromium.new_context(java_script_enabled=False, viewport={"width": 390, "height": 800}, locale="en") as phone:
