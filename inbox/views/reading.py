@@ -23,7 +23,7 @@ from search.views.base import KindView
 from search.views.items import Item
 
 # Each unread count has to pass over every read mark. Past this many, the page comes first and its script asks for them.
-MANY_MARKS = 10_000
+MANY_MARKS = 2_000
 
 
 class Personal(KindView):
