@@ -7,7 +7,7 @@ from tests.cluster import servers
 
 @pytest.fixture(scope="session")
 def opensearch_server():
-    with servers.OpenSearch() as server:
+    with servers.OpenSearch(short_lived=True) as server:
         yield server
 
 

@@ -99,8 +99,9 @@ class Server:
 class OpenSearch(Server):
     package = "opensearch"
 
-    def __init__(self, heap="512m"):
-        self.heap = heap
+    def __init__(self, heap="512m", *, short_lived=False):
+        # In a run of minutes, Java's optimising compiler costs more than it saves. Benchmarks must leave it on.
+        self.java_options = f"-Xms{heap} -Xmx{heap}" + " -XX:TieredStopAtLevel=1" * short_lived
 
     @property
     def url(self):
@@ -127,7 +128,7 @@ class OpenSearch(Server):
     def environment(self):
         return super().environment() | {
             "OPENSEARCH_JAVA_HOME": str(self.prefix / "lib" / "jvm"),
-            "OPENSEARCH_JAVA_OPTS": f"-Xms{self.heap} -Xmx{self.heap}",
+            "OPENSEARCH_JAVA_OPTS": self.java_options,
             "OPENSEARCH_TMPDIR": str(self.folder / "tmp"),
         }
 

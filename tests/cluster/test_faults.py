@@ -35,9 +35,9 @@ def groups_of(records):
 
 def test_a_crawl_comes_through_every_fault_with_the_result_of_an_undisturbed_one(tmp_path, gleanery):
     with contextlib.ExitStack() as running:
-        database, broker, engine = (running.enter_context(server()) for server in (PostgreSQL, Redis, OpenSearch))
-        (origin,) = running.enter_context(board.serving([board.Board(POSTINGS, latency=0.1)]))
-        gleanery.run("crawl", gleanery.write("calm.toml", to_toml(board.recipe("b", origin, delay=0, concurrency=32))))
+        database, broker, engine = map(running.enter_context, (PostgreSQL(), Redis(), OpenSearch(short_lived=True)))
+        (origin,) = running.enter_context(board.serving([board.Board(POSTINGS, latency=0.25)]))
+        gleanery.run("crawl", gleanery.write("calm.toml", to_toml(board.recipe("b", origin, delay=0, concurrency=64))))
         undisturbed = gleanery.export("jobs")
 
         settings = on_postgresql(database) | on_redis(broker) | on_opensearch(engine) | {"GLEANERY_REQUESTS": "2"}
@@ -52,17 +52,14 @@ def test_a_crawl_comes_through_every_fault_with_the_result_of_an_undisturbed_one
             wait_for(lambda: stack.count("jobs_job") >= stored + 100, 180)
             assert stack.count("crawler_run WHERE ended_at IS NULL") == 1
 
-        wait_for(lambda: stack.count("crawler_lease") == 3, 120)
-        goes_on()
-        workers[0].kill()
-        goes_on()
-
         repeated = {name: str(uuid.uuid4()) for name in ("crawler.tasks.tick", "crawler.tasks.crawl")}
-        stack.worker("spare").wait_until_ready()
         with Celery(broker=broker.url, set_as_current=False) as sender:
             for name, id_ in 2 * list(repeated.items()):
                 sender.send_task(name, task_id=id_)
+        wait_for(lambda: stack.count("crawler_lease") == 3, 120)
         wait_for(lambda: all(stack.logs.count(f"[{id_}] received") == 2 for id_ in repeated.values()), 120)
+        goes_on()
+        workers[0].kill()
         goes_on()
 
         with broker.client() as client:
