@@ -51,7 +51,7 @@ class Server:
         self.folder = Path(tempfile.mkdtemp(prefix=f"gleanery-{self.package}-"))
         try:
             self.folder.chmod(0o755)
-            self.prefix = installed(self.package)
+            self.prefix = self.install()
             self.prepare()
             self.start()
         except BaseException:
@@ -62,6 +62,9 @@ class Server:
     def __exit__(self, *error):
         self.stop(kill=True)
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def install(self):
+        return installed(self.package)
 
     def own(self, path):
         """Make a folder that the server may write in."""
