@@ -19,7 +19,7 @@ from records.hashing import hash64
 # The share of all their shingles that two letters must have in common.
 SHARED = 0.7
 # In bytes of letters. A question shorter than the first, such as 见附件, is read with its title. In a text shorter
-# than the second a number can be the whole point, as with a bus route, so numbers must agree, but for telephone numbers.
+# than the second a number can be the whole point, as with a bus route, so all but telephone numbers must agree.
 TELLING, LONG = 60, 150
 LONGEST = 20_000
 
