@@ -66,7 +66,7 @@ def _figures(table: str) -> Figures:
 
     best = _run(
         "SELECT city, title, jobs, pay FROM (SELECT *, row_number() OVER (PARTITION BY city "
-        f"ORDER BY round(CAST(pay AS NUMERIC), 2) DESC, title{binary}) AS place FROM ("
+        f"ORDER BY round(round(CAST(pay AS NUMERIC), 6), 2) DESC, title{binary}) AS place FROM ("
         f"SELECT city, title, count(*) AS jobs, avg(monthly_pay) AS pay FROM {table} "
         f"WHERE {PAID} AND city IS NOT NULL GROUP BY 1, 2) AS means) AS ranked WHERE place <= 10"
     )

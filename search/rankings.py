@@ -1,5 +1,6 @@
 """The exact top few among very many values, found without reading them all. Ties go by the value's text."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -55,13 +56,18 @@ def highest_means(
         found: defaultdict[str, list[Mean]] = defaultdict(list)
         for candidates in [part] if floor is None else _reaching(part, of, floor, by, within):
             for (name, group), (times, mean) in figures.means(candidates, of, by, within).items():
-                found[group].append(Mean(name, times, round(mean, 2)))
+                found[group].append(Mean(name, times, _to_cents(mean)))
         for group in pending:
             best = sorted(found[group], key=lambda one: (-one.mean, one.name))[:size]
             if floor is None or (len(best) == size and best[-1].mean > floor):
                 ranked[group] = best
         pending, depth = [group for group in pending if group not in ranked], depth * 5
     return {group: ranked[group] for group in sizes if ranked.get(group)}
+
+
+def _to_cents(mean: float) -> float:
+    """Half goes up, as in SQL. The inner rounding keeps the order in which an engine added from deciding."""
+    return math.floor(round(mean * 100, 4) + 0.5) / 100
 
 
 def _reaching(selection: Selection, of: str, floor: float, by: str, within: str) -> Iterator[Selection]:

@@ -40,3 +40,8 @@ def test_the_highest_means_are_exact_though_high_pay_hides_in_low_means(monkeypa
         for city, titles in amounts.items()
     }
     assert rankings.highest_means(jobs(), "pay", "title", "city", dict.fromkeys(wanted, 200), 5) == wanted
+
+
+def test_half_a_cent_is_rounded_up():
+    stock(paid(12_500, city="南通"), paid(12_916.67, city="南通"))
+    assert rankings.highest_means(jobs(), "pay", "title", "city", {"南通": 2}, 1) == {"南通": [("职位", 2, 12_708.34)]}
