@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils import timezone
 
+from crawler.discover import budget
 from crawler.extract.document import Document
 from crawler.extract.selectors import SelectorError
 from crawler.recipe import values
@@ -18,6 +19,8 @@ from records.tables.layout import Target
 # A row within its document, or a whole page.
 Scope = tuple[Document, Any]
 _NUMBER = re.compile(r"[\d,.\s\[\]()]+")
+# One such cell could be a range, but a column of them is not.
+MONTH_AND_DAY = re.compile(r"[\[(]?(?:0\d|1[0-2])[-/][0-3]\d[\])]?")
 _FIRST_DATE = re.compile(r"publish|post|creat|发[布表帖]", re.IGNORECASE)
 _LATER_DATE = re.compile(r"updat|modif|last|bump|更新|最[新后]", re.IGNORECASE)
 
@@ -45,6 +48,7 @@ class Column:
 
 
 def read_column(rule: Any, scopes: Sequence[Scope]) -> list[str]:
+    budget.check()
     try:
         compiled = values.rule(rule)
         return [next(compiled.values(document, scope), "") for document, scope in scopes]
@@ -90,6 +94,8 @@ def _score(kind: Kind, target: Target, column: Column) -> float:
         # Codes are numbers too. Only a count, which has no look of its own, is taken for one.
         return 2 * (named and not target.fits)
     share = column.share(target.fits) if target.fits else column.share(lambda value: re.search(r"\d", value))
+    if is_date and column.share(MONTH_AND_DAY.fullmatch) == 1:
+        share = 1
     if named or (hinted and is_date):
         share = max(share, 0.6 * column.share(lambda value: _is_readable(kind, target, value)))
     if named and share >= 0.3:
@@ -101,7 +107,7 @@ def _score(kind: Kind, target: Target, column: Column) -> float:
     else:
         return 0
     if is_date:
-        score += 0.2 * column.share(lambda value: re.search(r"\d{4}", value))
+        score += 0.2 * column.share(re.compile(r"20\d\d\D").search) - max(map(len, column.filled)) / 500
         score += 0.2 * any(map(_FIRST_DATE.search, names)) - 0.4 * any(map(_LATER_DATE.search, names))
     return max(score + column.bias + len(column.filled) / len(column.values), 0.01)
 

@@ -6,8 +6,9 @@ from typing import Any
 
 from django.utils import timezone
 
+from crawler.discover import budget
 from crawler.discover.cells import LABELLED, columns_of, holders, own_text
-from crawler.discover.columns import Column, Scope, assign, read_column
+from crawler.discover.columns import Column, Scope, assign, read_column, target_of
 from crawler.discover.data_lists import data_columns, find_data_list
 from crawler.discover.html_lists import is_cut
 from crawler.discover.naming import is_by_name, selectors_for
@@ -22,11 +23,13 @@ from crawler.extract.text import is_hidden
 from crawler.extract.unaided import ARTICLE_TEXT
 from records.dates import read_date
 from records.kinds import Kind
+from records.tables.headers import is_named
 
 # How many texts after the headline may be facts of the record though they have no label.
 _NEAR = 40
 
 
+@budget.limited()
 def detail_rules(
     kind: Kind, pages: list[Document], listed: list[Fields], shaky: Collection[str] = ()
 ) -> dict[str, Any]:
@@ -54,6 +57,10 @@ def detail_rules(
         dates = [str(row.get("published_at") or article.date) for _, article, row in read]
         if name != "published_at" or (kind.text_field != ARTICLE_TEXT and _is_same_day(column, dates)):
             rules[name] = column.rule
+    # In a form-like table, the text is one cell of many.
+    cells = [column for column in columns if str(column.rule).startswith(("//td[", "//th[", "//dt["))]
+    for name, column in assign(kind, cells, {kind.text_field}).items():
+        rules |= {name: column.rule} if is_named(target_of(kind, name), column.labels[0]) else {}
     for name in shaky:
         values = [row.get(name) for _, _, row in read]
         rules |= next(({name: c.rule} for c in columns if c.values == values and is_by_name(c.rule)), {})

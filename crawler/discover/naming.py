@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice, takewhile
 
+from crawler.discover import budget
 from crawler.extract.document import Document, Element
 from crawler.extract.selectors import Selector, SelectorError, is_xpath
 from crawler.extract.text import visible_text
@@ -30,6 +31,7 @@ def compiled(source: str) -> Selector:
 
 
 def matches(source: str, document: Document, scope: Element | None = None) -> list[Element]:
+    budget.check()
     try:
         return compiled(source).find(document, scope)
     except SelectorError:

@@ -1,7 +1,7 @@
 """Finds a page's list: of the structures that repeat, the one whose links look most like records."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -11,6 +11,7 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
+from crawler.discover import budget
 from crawler.discover.cells import holders, own_text
 from crawler.discover.columns import spread, target_of
 from crawler.discover.naming import HEADINGS, named_steps
@@ -43,6 +44,8 @@ class Repeat:
     score: float
     # The share of rows with a date, plus that with another fact such as pay.
     facts: float
+    # How far the links' texts look like something else, such as companies.
+    otherness: float
 
 
 def find_repeat(document: Document, kind: Kind, pager: Element | None = None, example: str = "") -> Repeat | None:
@@ -50,12 +53,19 @@ def find_repeat(document: Document, kind: Kind, pager: Element | None = None, ex
     judge = _Judge(document, kind, pager)
     found: list[Repeat] = []
     for rows in _groups(document.root):
-        for pairs in _link_columns(rows) if any(map(_anchors, rows[:20])) else [[(row, row) for row in rows]]:
-            if not example or any(squeeze(example) in squeeze(_text(anchor) + _heading(row)) for row, anchor in pairs):
-                found += filter(None, [judge.judge(pairs, insists=bool(example))])
+        budget.check()
+        columns = _link_columns(rows) if any(map(_anchors, rows[:20])) else [[(row, row) for row in rows]]
+        if example:
+            columns = [c for c in columns if any(squeeze(example) in squeeze(_text(a) + _heading(r)) for r, a in c)]
+        judged = [repeat for pairs in columns if (repeat := judge.judge(pairs, insists=bool(example)))]
+        # Beside a job's link, the company's is not the title. Alone, as in a list of campus talks, it is.
+        found += sorted(judged, key=lambda repeat: repeat.score * (1 - 0.8 * repeat.otherness))[-1:]
     best = max(found, key=lambda repeat: repeat.score, default=None)
     if best:
-        best.rows = _widened(best.rows)
+        # Groups of rows look like rows too, but show only one link each.
+        finer = [other for other in found if set(best.anchors) < set(other.anchors) and other.score > best.score / 4]
+        best = max(finer, key=lambda repeat: repeat.score, default=best)
+        best.rows = _without_headings(_widened(best.rows), best.anchors)
     return best
 
 
@@ -72,8 +82,16 @@ def _groups(root: Element) -> Iterator[list[Element]]:
                         below[number, look, child.tag].append(child)
         level = list(below.values())
         for group in level:
-            if len(group) > len({element.getparent() for element in group}) and group[0].tag not in ("br", "td"):
+            if len(group) > len({element.getparent() for element in group}) and (
+                group[0].tag != "td" or _is_grid(group)
+            ):
                 yield group
+
+
+def _is_grid(cells: list[Element]) -> bool:
+    """Whether each cell of a table is a record, and no column of one."""
+    links = [[re.sub(r"\d+", "", link.get("href", "")) for link in cell.iter("a")] for cell in cells[:20]]
+    return all(links) and len({hrefs[0] for hrefs in links}) == 1
 
 
 def _anchors(row: Element) -> list[Element]:
@@ -89,6 +107,7 @@ def _text(anchor: Element) -> str:
 def _link_columns(rows: list[Element]) -> list[list[tuple[Element, Element]]]:
     """Links that stand in the same place in each row. Where a place has several, the longest, or each by its class."""
     columns: dict[object, dict[Element, tuple[int, Element]]] = defaultdict(dict)
+    counts: Counter[object] = Counter()
     for row in rows[:5000]:
         for anchor in _anchors(row):
             length = 1 + size("".join(anchor.itertext()))
@@ -98,10 +117,13 @@ def _link_columns(rows: list[Element]) -> list[list[tuple[Element, Element]]]:
                 len(step.xpath("preceding-sibling::*")) if step.tag in ("td", "th") else step.tag for step in steps
             )
             names = tuple(tuple(named_steps(step)[:1]) for step in steps[:2])
-            for key in (place, (place, names), names if any(names) else place):
+            for key in dict.fromkeys([place, (place, names), names if any(names) else place]):
+                counts[key] += 1
                 if length > columns[key].get(row, (0,))[0]:
                     columns[key][row] = length, anchor
-    pairs = {tuple((row, anchor) for row, (_, anchor) in column.items()): None for column in columns.values()}
+    # Where a place has many, the "row" is a section with a list of its own.
+    kept = [column for key, column in columns.items() if counts[key] <= 3 * len(column)]
+    pairs = {tuple((row, anchor) for row, (_, anchor) in column.items()): None for column in kept}
     return [list(column) for column in pairs if len(column) >= max(2, len(rows) / 4)]
 
 
@@ -110,6 +132,17 @@ def _widened(rows: list[Element]) -> list[Element]:
     while len(set(parents := [parent for row in rows if (parent := row.getparent()) is not None])) == len(rows):
         rows = parents
     return rows
+
+
+def _without_headings(rows: list[Element], anchors: list[Element]) -> list[Element]:
+    """Departments that have one job each today must not be taken for the rows."""
+    inner = []
+    for row, anchor in zip(rows, anchors, strict=True):
+        parts = [child for child in row if child.tag not in HEADINGS]
+        if len(parts) != 1 or len(row) == 1 or parts[0] not in anchor.iterancestors() or not named_steps(parts[0]):
+            return rows
+        inner += parts
+    return inner if all(len(part) > 1 for part in inner) else rows
 
 
 class _Judge:
@@ -133,7 +166,8 @@ class _Judge:
         length = sum(min(size(text), 45) for text in texts) / len(texts)
         is_role = _share(self.title.fits, some) if self.title.fits else 0
         quality = max(length / 45, is_role * 0.9)
-        quality *= 1 - 0.85 * max((_share(test, some) for test in self.other_tests), default=0) * (1 - is_role)
+        otherness = max((_share(test, some) for test in self.other_tests), default=0) * (1 - is_role)
+        quality *= 1 - 0.4 * otherness
         quality *= 1 - 0.9 * _share(_NOT_A_RECORD.search, links)
         quality *= 1 - _share(
             lambda text: not re.search(r"[^\W\d]{2}", text) or (len(text) < 22 and is_date(text)), some
@@ -149,7 +183,9 @@ class _Judge:
         facts = sum(self._facts(row, anchor) for row, anchor in spread(pairs, 6)) / min(len(pairs), 6)
         standing = self._standing(rows[len(rows) // 2])
         is_plain = len(rows) < 3 or (length < 20 and is_role < 0.5) or standing < 1 or not links
-        if not insists and ((facts < 0.5 and is_plain) or (judged[0].tag != "a" and not links and len(rows) < 3)):
+        if not insists and (
+            (facts < 0.5 and is_plain) or (judged[0].tag != "a" and not links and (len(rows) < 3 or facts < 0.8))
+        ):
             return None
         host = urlsplit(self.document.url).hostname
         score = quality * min(len(rows), 80) ** 0.7 * (1 + 2.5 * facts) * standing * self._paged(rows)
@@ -159,7 +195,7 @@ class _Judge:
         score *= 1 if links else 0.6 if judged[0].tag == "a" or judged[0].get("onclick") else 0.15
         # Links to partners lead to a different site each.
         hosts = {urlsplit(link).hostname for link in links} - {host}
-        return Repeat(rows, anchors, score * (0.3 if len(hosts) > max(3, len(links) / 2) else 1), facts)
+        return Repeat(rows, anchors, score * (0.3 if len(hosts) > max(3, len(links) / 2) else 1), facts, otherness)
 
     def _link(self, anchor: Element) -> str | None:
         href = next(filter(None, map(anchor.get, LINK_ATTRIBUTES[:-1])), "#")

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from django.utils.translation import gettext as _
 
+from crawler.discover import budget
+from crawler.discover.columns import spread, target_of
 from crawler.discover.data_lists import find_data_list, find_script_list
 from crawler.discover.details import detail_rules
 from crawler.discover.html_lists import list_rules
@@ -50,6 +52,7 @@ class Guess:
     notes: list[str] = field(default_factory=list)
 
 
+@budget.limited()
 def work_out(document: Document, url: str, kind: Kind, *, is_rendered: bool = False, example: str = "") -> Guess:
     """Raises NothingFound, or Fault for a wall. `example` is the title of one of the records."""
     if feed := read_feed(document, kind.text_field):
@@ -110,7 +113,7 @@ def _html_rules(document: Document, kind: Kind, example: str) -> Data | None:
     if (
         not example
         and len(postings) < 2
-        and _is_one_record(document, repeat, pager is not None, scripted.titles if scripted else None)
+        and _is_one_record(document, kind, repeat, pager is not None, scripted.titles if scripted else None)
     ):
         return None
     if scripted:
@@ -123,9 +126,11 @@ def _html_rules(document: Document, kind: Kind, example: str) -> Data | None:
     raise _why_nothing(document)
 
 
-def _is_one_record(document: Document, repeat: Repeat | None, is_paged: bool, scripted: list[str] | None) -> bool:
+def _is_one_record(
+    document: Document, kind: Kind, repeat: Repeat | None, is_paged: bool, scripted: list[str] | None
+) -> bool:
     """An article has lists beside it, and a list may have a paragraph above it: this weighs one against the other."""
-    if not (article := read_article(document)):
+    if not (article := read_article(document)) or not article.title:
         return False
     listed = [line for row in (repeat.rows[:200] if repeat else ()) for line in visible_text(row).splitlines()]
     known = set(listed)
@@ -136,6 +141,10 @@ def _is_one_record(document: Document, repeat: Repeat | None, is_paged: bool, sc
     is_marked = is_marked_as_article(document)
     if repeat and not (is_marked or article.date) and article.main is not None and link_size(article.main) > text / 2:
         return False  # A front page, whose prose is its teasers
+    if repeat and not is_marked and (fits := target_of(kind, "title").fits) and not fits(article.title):
+        titles = [visible_text(anchor).partition("\n")[0] for anchor in spread(repeat.anchors, 12)]
+        if sum(bool(fits(title)) for title in titles) > len(titles) / 2 and not article.date:
+            return False  # "Open roles", a paragraph about the company, then the roles
     has_headline = article.headline is not None and size(article.title) >= 15 and article.title not in known
     if repeat and has_headline and _is_thread(article.main, repeat):
         return True

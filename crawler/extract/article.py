@@ -72,7 +72,7 @@ def read_article(document: Document) -> Article | None:
     lines = _without_sign_off(lines)
     date = _date(document, meta, head + _near_headline(around, at, lines), around)
     text = "\n".join(lines)
-    if not title or (not date and size(text) < (40 if headline is not None else 200)):
+    if not (title or (date and text)) or (not date and size(text) < (40 if headline is not None else 200)):
         return None
     if not date and size(text) < 600 and _NOT_A_RECORD.search(f"{title} {text if size(text) < 200 else ''}"):
         return None

@@ -2,17 +2,16 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from itertools import islice
 
 from lxml import etree
 
 from crawler.extract.document import Element
 from crawler.extract.text import visible_text
 
-_CANDIDATES = etree.XPath(
-    "//h1 | //h2 | //h3 | //h4 | //body//@class[contains(., 'tit') or contains(., 'Tit') or contains(., 'headline')]/.."
-    " | //body//@id[contains(., 'tit') or contains(., 'Tit') or contains(., 'subject')]/.."
-    " | //body//@class[contains(., 'name')]/parent::*[not(self::a)]"
-)
+_HEADINGS = {"h1": 1, "h2": 2, "h3": 4, "h4": 5}
+_TITLE_NAME = re.compile(r"[Tt]it|headline|subject|name")
 _TEXTS = etree.XPath("//body//*[text()[string-length(normalize-space()) > 3]][not(self::script or self::style)]")
 # A hyphen between two Latin letters or digits is part of a word.
 _SEPARATOR = re.compile(r"\s*[_|｜»]+\s*|\s+[-–—·:]+\s+|-{2,}|(?<![A-Za-z0-9])-|-(?![A-Za-z0-9])")
@@ -35,8 +34,8 @@ def find_headline(root: Element, meta: dict[str, str]) -> tuple[str, Element | N
     site = squeeze(meta.get("og:site_name") or meta.get("sitename", ""))
     titles = [(squeeze(title), squeeze(_leading_part(title, site))) for title in (*stated, tab) if title]
     best: tuple[float, str, Element | None] = (0, "", None)
-    for element in _CANDIDATES(root)[:500]:
-        if len(element) > 12 or not 1 < len(text := " ".join(visible_text(element).split("\n"))) <= _MAX_LENGTH:
+    for element in islice(_candidates(root), 500):
+        if not 1 < len(text := " ".join(visible_text(element).split("\n"))) <= _MAX_LENGTH:
             continue
         key = squeeze(text)
         score = max((_agreement(key, whole, part, element.tag == "h1") for whole, part in titles), default=0)
@@ -57,20 +56,33 @@ def find_headline(root: Element, meta: dict[str, str]) -> tuple[str, Element | N
 
 def heading_before(main: Element) -> Element | None:
     """For a page whose tab names only the site: the heading at the start of the text, or closest above it."""
-    for scope in (main, *main.iterancestors()):
-        found = [
-            element
-            for element in scope.xpath(".//h1 | .//h2 | .//h3 | .//*[contains(@class, 'tit')][not(.//div)]")[:20]
-            if 3 < len(text := visible_text(element)) <= 150 and "\n" not in text and not _is_branding(element, text)
-        ]
-        if scope is main:
-            found = [element for element in found if element.tag == "h1"]
-        else:
-            earlier = set(main.xpath("preceding::*"))
-            found = [element for element in found if element in earlier and element.find(".//a") is None]
-        if found:
-            return min(found, key=lambda element: {"h1": 1, "h2": 2, "h3": 4}.get(element.tag, 3))
+    above: list[Element] = []
+    for element in _candidates(main.getroottree().getroot(), until=main):
+        is_plain = element.find(".//a") is None and "name" not in element.get("class", "")
+        above += [element] if is_plain and element.tag != "h4" else []
+    nearness = {ancestor: distance for distance, ancestor in enumerate(main.iterancestors())}
+
+    def rank(element: Element) -> tuple[int, int]:
+        distance = next((nearness[a] for a in element.iterancestors() if a in nearness), 0)
+        return distance, _HEADINGS.get(str(element.tag), 3)
+
+    for element in [*islice(main.iter("h1"), 1), *sorted(above[-50:], key=rank)]:
+        if 3 < len(text := visible_text(element)) <= 150 and "\n" not in text and not _is_branding(element, text):
+            return element
     return None
+
+
+def _candidates(root: Element, until: Element | None = None) -> Iterator[Element]:
+    """Headings, and small elements that are named like one."""
+    for element in root.iter(etree.Element):
+        if element is until:
+            return
+        if (tag := element.tag) not in _HEADINGS:
+            names = element.get("class", "") + element.get("id", "")
+            if not (named := _TITLE_NAME.search(names)) or (tag == "a" and named[0] == "name") or tag == "meta":
+                continue
+        if next(islice(element.iter(), 25, None), None) is None:
+            yield element
 
 
 def _is_link(element: Element) -> bool:

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from crawler.discover import budget
 from crawler.discover.details import detail_rules
 from crawler.discover.kinds import guess_kind
 from crawler.discover.samples import document_of
@@ -12,6 +13,7 @@ from crawler.discover.working_out import NothingFound
 from crawler.extract.detail import read_detail
 from crawler.faults import Fault
 from crawler.recipe.compiling import compile_recipe
+from records.errors import UserError
 from records.kinds import get_kind
 from tests.crawler.discover.pages import JOBS, TEXT, URL, each, job_page, page, reply, worked_out
 
@@ -81,6 +83,64 @@ def test_the_rows_and_dates_of_a_news_list_are_found(shape):
     assert [(row["url"], row["title"], row["published_at"].strip("()")) for row in rows] == [
         (f"https://example.org/n/{job['id']}.html", job["news"], job["date"]) for job in JOBS
     ]
+
+
+@pytest.mark.parametrize(
+    ("main", "field"),
+    [
+        (each('<li><a href="/talk/{id}">{company}</a><span>{date} 14:00</span></li>'), "company"),
+        (each("""<li><a href="javascript:void(0)" onclick="show({id})">{news}</a><i>{date}</i></li>"""), "news"),
+        (
+            "<table>" + "".join("<tr>" + each('<td><a href="/n/{id}">{news}</a>', JOBS[n : n + 2]) for n in (0, 2, 4)),
+            "news",
+        ),
+        (
+            f"<h1>欢迎加入我们的大家庭</h1><div>{TEXT * 5}</div>" + each('<p><a href="/job/{id}">{title}</a></p>'),
+            "title",
+        ),
+    ],
+    ids=["companies as titles", "no links", "a grid", "after an introduction"],
+)
+def test_every_title_of_a_less_usual_list_is_found(main, field):
+    assert [row["title"] for row in worked_out(page(main))[1]] == [job[field] for job in JOBS]
+
+
+def test_a_column_of_months_and_days_is_a_date_though_one_cell_could_be_a_range():
+    rows = worked_out(page(each('<li><a href="/n/{id}">{news}</a><i>11-{date[8]}{date[9]}</i></li>')), "article")[1]
+    assert rows[0]["published_at"] == "11-20"
+
+
+def test_a_department_with_one_job_is_not_the_row():
+    job = '<div class="job"><a href="/job/{id}">{title}</a><i>{city}</i></div>'
+    assert worked_out(page(each(f'<div class="team"><h3>部门</h3>{job}</div>')))[0]["list"]["item"] == "div.job"
+
+
+def test_jobs_in_departments_are_each_a_row():
+    job = '<div class="job"><a href="/job/{id}">{title}</a><i>{city}</i></div>'
+    teams = (
+        f"<section><h3>部门</h3>{each(job, jobs)}</section>" for jobs in (JOBS[:1], JOBS[1:3], JOBS[3:4], JOBS[4:])
+    )
+    assert len(worked_out(page("".join(teams)))[1]) == len(JOBS)
+
+
+def test_a_letter_is_read_from_its_labelled_cells():
+    cells = {
+        "sender": ("来信人", "王**"),
+        "published_at": ("来信时间", "2026-03-01"),
+        "question": ("来信内容", "我们小区停车很难，晚上回家经常没有车位，希望有关部门想想办法。"),
+        "agency": ("答复单位", "市交通委"),
+        "replied_at": ("答复时间", "2026-03-05"),
+        "reply": ("答复内容", "您好，您的来信收悉。我们将研究增加车位的办法，感谢您的关注。"),
+    }
+    table = "".join(f"<tr><td>{label}<td>{text}" for label, text in cells.values())
+    (row,) = worked_out(page(f"<h1>关于小区停车的建议</h1><table>{table}</table>", "关于小区停车的建议"), "letter")[1]
+    assert {name: "".join(row[name]) for name in cells} == {name: text for name, (_, text) in cells.items()}
+
+
+def test_a_page_that_takes_too_long_is_refused(monkeypatch):
+    monkeypatch.setattr(budget, "SECONDS", -1e-9)
+    with pytest.raises(UserError, match="too large"):
+        worked_out(page(NEWS))
 
 
 def test_selectors_outlive_a_small_redesign():
