@@ -3,11 +3,9 @@
 Each side gives 30 records, the exact total and the same ten facets, to one caller, with result caches off.
 """
 
-import argparse
 import os
 import re
 import sys
-import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
@@ -19,7 +17,8 @@ import django
 import psutil
 
 from benchmarks import content
-from benchmarks.measure import gleanery, print_table
+from benchmarks.filled import filled_home, megabytes
+from benchmarks.measure import print_table
 
 Parameters = dict[str, Any]
 # The total, the number of records given, and the count of each city.
@@ -122,14 +121,11 @@ def timed(name: str, ask: Callable[[Parameters], Answer], right: list[Answer], p
     return [name, median(each), slow, used / ROUNDS / len(asked), used / sum(map(sum, times)), memory / 1e6]
 
 
-def compare(home: Path, size: int) -> None:
-    gleanery(home, "import", "jobs", content.write_csv(home / "jobs.csv", content.postings(size)))
-    (home / "jobs.csv").unlink()
+def compare(home: Path) -> None:
     os.environ.update(GLEANERY_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
     django.setup()
     right = brute_force(queries())
-    on_disk = sum(path.stat().st_size for path in home.glob("index/jobs/*/*"))
-    rows = [[*timed("Gleanery, embedded", ours, right, [os.getpid()]), on_disk / 1e6]]
+    rows = [[*timed("Gleanery, embedded", ours, right, [os.getpid()]), megabytes(home, "index/jobs/*/*")]]
 
     from benchmarks import search_peer
     from tests.cluster.servers import OpenSearch
@@ -138,19 +134,13 @@ def compare(home: Path, size: int) -> None:
         on_disk = search_peer.fill(server.url)
         pids = [os.getpid(), server.process.pid]
         rows.append([*timed("django-elasticsearch-dsl, OpenSearch", search_peer.ask, right, pids), on_disk / 1e6])
-    print(f"{size:,} postings, {right[0][0]:,} distinct jobs, {len(right)} queries, {os.cpu_count()} cores\n")
+    print(f"{right[0][0]:,} distinct jobs, {len(right)} queries, {os.cpu_count()} cores\n")
     header = ("", "Median, ms", "95th percentile, ms", "CPU a query, ms", "Cores used", "Peak memory, MB", "Index, MB")
     print_table(header, [[name, *(f"{figure:.1f}" for figure in figures)] for name, *figures in rows])
     at_median, at_95 = (rows[1][column] / rows[0][column] for column in (1, 2))
     print(f"\nGleanery is {at_median:.1f} times as fast at the median, and {at_95:.1f} times at the 95th percentile.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=1_000_000, help="postings to import")
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        compare(Path(folder), parser.parse_args().size)
-
-
 if __name__ == "__main__":
-    main()
+    with filled_home(__doc__) as folder:
+        compare(folder)
