@@ -16,7 +16,7 @@ def has_parquet() -> bool:
 
 def require_parquet() -> None:
     if not has_parquet():
-        raise UserError(_("Parquet needs an optional package. Install it with: pip install 'gleanery[parquet]'"))
+        raise UserError(_("Parquet needs an optional package. In the checkout, run: pip install '.[parquet]'"))
 
 
 def read_parquet(file: IO[bytes]) -> Sheet:
