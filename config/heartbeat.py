@@ -5,10 +5,12 @@ from datetime import timedelta
 from typing import Any
 
 from celery import bootsteps
+from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
 EVERY = 10
+SILENT = timedelta(seconds=4 * EVERY)
 KEPT = timedelta(hours=1)
 
 
@@ -35,7 +37,7 @@ class Heartbeats(bootsteps.StartStopStep):
         tasks = sorted(request.name for request in list(worker.state.active_requests))
         try:
             with suppress(Error):
-                Heartbeat(worker.hostname, worker.concurrency, tasks, now, self._served_at).save()
+                Heartbeat(worker.hostname, worker.concurrency, tasks, settings.TIME_ZONE, now, self._served_at).save()
                 Heartbeat.objects.filter(seen_at__lt=now - KEPT).delete()
         finally:
             # This process forks whenever it replaces a child.

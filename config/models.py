@@ -24,6 +24,7 @@ class Heartbeat(models.Model):
     slots = models.IntegerField()
     # The names of the tasks that it is running.
     tasks = models.JSONField()
+    time_zone = models.CharField(max_length=100)
     seen_at = models.DateTimeField()
     # When it last took a message, which shows that beat and the broker work.
     served_at = models.DateTimeField(null=True)

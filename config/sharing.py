@@ -1,11 +1,13 @@
-"""What the machines that share a database must agree on: the secret key, and where an embedded index is."""
+"""What the machines that share a database must agree on: the key, the time zone and an embedded index's place."""
 
 import socket
 
 from django.conf import settings
+from django.utils import timezone
 
 from config import environment
-from config.models import Shared
+from config.heartbeat import SILENT
+from config.models import Heartbeat, Shared
 from records.errors import UserError
 
 SECRET = "secret"
@@ -17,6 +19,16 @@ def adopt_secret() -> None:
     if not settings.SECRET_IS_GIVEN:
         settings.SECRET_KEY = _agreed(SECRET, settings.SECRET_KEY)
         environment.replace_secret(settings.HOME / "secret", settings.SECRET_KEY)
+
+
+def require_same_time_zone() -> None:
+    """An index is made for one zone, so machines in two would keep replacing each other's."""
+    alive = Heartbeat.objects.filter(seen_at__gt=timezone.now() - SILENT)
+    if settings.HAS_BROKER and (other := alive.exclude(time_zone=settings.TIME_ZONE).first()):
+        raise UserError(
+            f"GLEANERY_TIME_ZONE is {settings.TIME_ZONE} here, and {other.time_zone} on {other.name}. "
+            "To change it, stop every worker first."
+        )
 
 
 def require_own_index() -> None:

@@ -20,6 +20,7 @@ def start_up(*, uses_index: bool = True) -> None:
         prepare_database()
         sharing.adopt_secret()
         if uses_index:
+            sharing.require_same_time_zone()
             sharing.require_own_index()
         problems = checks.run_checks(tags=["gleanery"], databases=["default"])
     except (ImproperlyConfigured, UserError) as error:

@@ -14,14 +14,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from config import heartbeat
 from config.checks import engine_problem
+from config.heartbeat import SILENT
 from config.models import Heartbeat
 from crawler.models import QueuedPages, Run
 from records.models import Outbox
 from records.models.upload import Upload
 
-SILENT = timedelta(seconds=4 * heartbeat.EVERY)
 # Longer than any task's turn.
 LATE = timedelta(minutes=3)
 

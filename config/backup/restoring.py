@@ -70,7 +70,8 @@ def _require_same_tables(path: Path, theirs: dict[str, list[str]]) -> None:
 
 def _require_no_data() -> None:
     # Whatever else a person makes hangs on one of these.
-    for model in (*(kind.model for kind in all_kinds()), Site, User, Proxy, Upload, QueuedPages):
+    roots: list[tables.Table] = [*(kind.model for kind in all_kinds()), Site, User, Proxy, Upload, QueuedPages]
+    for model in roots:
         if model._base_manager.exists():
             raise UserError(
                 f"This installation has {model._meta.verbose_name_plural} already. Restore into an empty one, "

@@ -83,7 +83,7 @@ def write(model: Table, frames: Iterator[Frame]) -> None:
                     copy.write_row(row)
         else:
             marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)
+            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)  # type: ignore[arg-type]
 
 
 def _rows(frames: Iterator[Frame], binary: list[int]) -> Iterator[list[Any]]:

@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                 ('name', models.CharField(max_length=255, primary_key=True, serialize=False)),
                 ('slots', models.IntegerField()),
                 ('tasks', models.JSONField()),
+                ('time_zone', models.CharField(max_length=100)),
                 ('seen_at', models.DateTimeField()),
                 ('served_at', models.DateTimeField(null=True)),
             ],

@@ -17,12 +17,10 @@ OWN = ("config_shared", "django_migrations", "records_outbox", "sqlite_")
 
 
 def rows_of(machine):
-    """As SQLite stores them, but for the spaces within JSON."""
+    """As SQLite stores them, but for the spaces and order within JSON."""
 
     def plain(value):
-        return (
-            json.dumps(json.loads(value)) if isinstance(value, str) and value.startswith(("{", "[{", '["')) else value
-        )
+        return json.loads(value) if isinstance(value, str) and value.startswith(("{", "[{", '["')) else value
 
     with contextlib.closing(sqlite3.connect(machine.folder / "home" / "gleanery.sqlite3")) as database:
         names = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]

@@ -129,3 +129,9 @@ def test_a_session_holds_on_every_web_server_and_the_status_page_lists_the_worke
         page = browser.get(f"{one}/admin/status/", timeout=30).text
     assert all(text in page for text in ("worker0@test", "worker1@test", "PostgreSQL", "Redis", "OpenSearch"))
     assert "No worker" not in page
+
+
+def test_a_machine_in_another_time_zone_is_turned_away(stack):
+    stranger = stack.machine("stranger")
+    stranger.env["GLEANERY_TIME_ZONE"] = "Europe/Berlin"
+    assert "GLEANERY_TIME_ZONE" in stranger.run("serve", succeeds=False).stderr

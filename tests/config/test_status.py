@@ -27,7 +27,7 @@ def test_the_admin_links_to_it(admin_client):
 
 def test_it_tells_dead_workers_from_a_dead_beat(admin_client):
     def page(seen, served):
-        Heartbeat("one@host", 2, [], ago(seen), ago(served)).save()
+        Heartbeat("one@host", 2, [], "UTC", ago(seen), ago(served)).save()
         return admin_client.get("/admin/status/").text
 
     assert "Everything is working" in page(seen=0, served=0)

@@ -2,11 +2,9 @@ import uuid
 
 import pytest
 
-from tests.cluster.fixtures import opensearch_server  # noqa: F401
-
 
 @pytest.fixture
-def opensearch(opensearch_server, settings):  # noqa: F811
+def opensearch(opensearch_server, settings):
     """Search runs on OpenSearch, under a prefix of this test's own."""
     from search.engines.elastic_client import client
 

@@ -32,9 +32,10 @@ UPLOADED = os.urandom(2_500_000)
 
 
 @pytest.fixture
-def backup(tmp_path, web, admin_client, settings):
+def backup(tmp_path, web, admin_client, admin_user, settings):
     # Restoring sets it, and this puts it back afterwards.
     settings.SECRET_KEY = "the first machine's"
+    admin_client.force_login(admin_user)
     crawl(Board(web).recipe())
     add("job", {"title": '制表\t"引号"\\N', "extra": {"乙": "1", "甲": "2"}, "published_at": "2024-03-01"})
     Upload(kind="job", name="a.csv", file=ContentFile(UPLOADED, "a.csv")).save()
