@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
 
-.PHONY: run setup test test-browser test-cluster test-faults lint requirements
+.PHONY: run setup test test-browser test-cluster test-faults lint messages requirements
 
 run: setup
 	$(VENV) manage.py serve
@@ -37,6 +37,9 @@ lint: .venv/installed-dev
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+messages: .venv/installed-dev
+	$(VENV) -m tests.support.catalogue
 
 requirements: .venv/installed-dev
 	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make requirements' pyproject.toml -o requirements.txt
