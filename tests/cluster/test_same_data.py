@@ -34,7 +34,7 @@ def test_a_nul_from_a_site_fails_no_run(web):
     board.routes["/job/2"] = Reply(status=302, headers={"Location": "nowhere\x00:"})
     run = crawl(board.recipe(list={"item": "rows", "link": "link", "fields": {"title": "title"}}))
     assert (run.outcome, run.detail) == ("complete", "")
-    assert {"职位", "职位3"} <= set(Job.objects.values_list("title", flat=True))
+    assert Job.objects.filter(title__startswith="职位").count() == 2
 
 
 @pytest.mark.parametrize(
