@@ -18,7 +18,7 @@ _HEAD = (
     + "<!DOCTYPE html>\n<html><head><meta charset=utf-8>\n"
     + "".join(f'<meta name="Meta{n}" content="政府门户网站的第{n}项说明">\n' for n in range(22))
     + "".join(f'<link rel="stylesheet" href="/static/css/part{n}.css">\n' for n in range(10))
-    + f"<style>{'.rule { margin: 0 auto; padding: 0; } ' * 60}</style>"
+    + f"<style>{'.rule { margin: 0 auto; padding: 0; } ' * 125}</style>"
     + '<meta name="Keywords" content="建议类信件详细信息"></head><body><div class="container">\n'
     + "".join(f'<div class="col-xs-2 crumb"><a href="/c/{n}">栏目{n}</a></div>\n' for n in range(18))
 )
@@ -34,7 +34,9 @@ def write_pages(folder: Path, size: int) -> list[tuple[str, str, str]]:
     for number, job in enumerate(postings(size)):
         lines = job["description"].splitlines()
         title, question, reply = f"关于{job['title']}的建议", "\n".join(lines[1:5]), "\n".join(lines[-5:])
-        sent = f'<div class="text-muted">来信人：匿名用户</div><div class="text-muted">时间：{job["published_at"]}</div>'
+        sent = (
+            f'<div class="text-muted">来信人：匿名用户</div><div class="text-muted">时间：{job["published_at"]}</div>'
+        )
         replied = f'<div class="col-sm-3 my-2">答复时间：2024-04-{rng.randint(1, 28):02}</div>'
         boxes = _BOX.format(title, sent, "p-2 text-muted mx-2", question) + _BOX.format(
             f"第{rng.randint(1, 30)}局", replied, "p-4 text-muted my-3", reply
@@ -80,7 +82,10 @@ def compare(size: int) -> None:
     wall = costs["Gleanery"].wall
     print_table(
         ["Saved letters", "Pages a second", "Gleanery is", *COST_HEADER],
-        ([label, f"{size / cost.wall:,.0f}", f"{cost.wall / wall:.1f}×", *cost.cells()] for label, cost in costs.items()),
+        (
+            [label, f"{size / cost.wall:,.0f}", f"{cost.wall / wall:.1f}×", *cost.cells()]
+            for label, cost in costs.items()
+        ),
     )
 
 
