@@ -5,12 +5,10 @@ only computes the charts' figures, once on the jobs' table and once by way of a 
 way counts. Each chart's CSV must agree with SQL before anything is reported.
 """
 
-import argparse
 import csv
 import io
 import os
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -20,7 +18,8 @@ from typing import Any
 import django
 import psutil
 
-from benchmarks import content, market_sql
+from benchmarks import market_sql
+from benchmarks.filled import filled_home
 from benchmarks.measure import gleanery, print_table
 
 PAGE = "/jobs/charts/"
@@ -77,22 +76,6 @@ def compare(home: Path) -> None:
     print(f"\nThe page is {min(row[2] for row in rows[1:]) / rows[0][2]:.1f} times as fast as the faster SQL.")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--size", type=int, default=1_000_000, help="postings to import")
-    parser.add_argument("--home", type=Path, help="a data folder that already holds the jobs, all paid in CNY")
-    options = parser.parse_args()
-    if options.home:
-        if not options.home.is_dir():
-            parser.error(f"there is no folder {options.home}")
-        compare(options.home.resolve())
-        return
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        home = Path(folder)
-        gleanery(home, "import", "jobs", content.write_csv(home / "jobs.csv", content.postings(options.size)))
-        (home / "jobs.csv").unlink()
-        compare(home)
-
-
 if __name__ == "__main__":
-    main()
+    with filled_home(__doc__) as home:
+        compare(home)

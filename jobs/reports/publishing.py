@@ -60,7 +60,9 @@ def publish(target: Target) -> int:
     try:
         driver = import_module(target.driver)
     except ImportError:
-        raise UserError(f"Publishing there needs {target.driver}: pip install 'gleanery[publish]'") from None
+        raise UserError(
+            f"Publishing there needs {target.driver}. In the checkout, run: pip install '.[publish]'"
+        ) from None
     days = list(JobCount.objects.values_list("process_date", flat=True))
     try:
         with closing(driver.connect(**target.arguments, connect_timeout=CONNECT_SECONDS)) as connection:
