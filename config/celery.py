@@ -25,7 +25,7 @@ except ImproperlyConfigured as error:
 app = Celery("gleanery")
 app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
-app.steps["worker"].add(Heartbeats)
+app.steps["consumer"].add(Heartbeats)
 
 
 @signals.celeryd_init.connect

@@ -15,18 +15,26 @@ KEPT = timedelta(hours=1)
 
 
 class Heartbeats(bootsteps.StartStopStep):
-    requires = ("celery.worker.components:Pool",)
-    _taken, _served_at = 0, None
+    """A step of the consumer, which starts anew after losing the broker. Celery drops all timers then."""
 
-    def start(self, worker: Any) -> None:
-        self._beat(worker)
-        worker.timer.call_repeatedly(EVERY, self._beat, (worker,))
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    _taken: int | None = None
+    _timer: Any = None
 
-    def stop(self, worker: Any) -> None:
+    def start(self, consumer: Any) -> None:
+        self._beat(consumer.controller)
+        self._timer = consumer.timer.call_repeatedly(EVERY, self._beat, (consumer.controller,))
+
+    def stop(self, consumer: Any) -> None:
+        if self._timer:
+            self._timer.cancel()
+
+    def shutdown(self, consumer: Any) -> None:
         from config.models import Heartbeat
 
+        self.stop(consumer)
         with suppress(Error):
-            Heartbeat.objects.filter(name=worker.hostname).delete()
+            Heartbeat.objects.filter(name=consumer.hostname).delete()
 
     def _beat(self, worker: Any) -> None:
         from config.models import Heartbeat
@@ -35,10 +43,8 @@ class Heartbeats(bootsteps.StartStopStep):
         if taken != self._taken:
             self._taken, self._served_at = taken, now
         tasks = sorted(request.name for request in list(worker.state.active_requests))
-        try:
-            with suppress(Error):
-                Heartbeat(worker.hostname, worker.concurrency, tasks, settings.TIME_ZONE, now, self._served_at).save()
-                Heartbeat.objects.filter(seen_at__lt=now - KEPT).delete()
-        finally:
-            # This process forks whenever it replaces a child.
-            connection.close()
+        with suppress(Error):
+            Heartbeat(worker.hostname, worker.concurrency, tasks, settings.TIME_ZONE, now, self._served_at).save()
+            Heartbeat.objects.filter(seen_at__lt=now - KEPT).delete()
+        # This process forks whenever it replaces a child.
+        connection.close()

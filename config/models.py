@@ -26,5 +26,5 @@ class Heartbeat(models.Model):
     tasks = models.JSONField()
     time_zone = models.CharField(max_length=100)
     seen_at = models.DateTimeField()
-    # When it last took a message, which shows that beat and the broker work.
-    served_at = models.DateTimeField(null=True)
+    # When it started or last took a message, which shows that beat and the broker work.
+    served_at = models.DateTimeField()

@@ -71,7 +71,7 @@ def _problems(alive: list[Heartbeat], index: Queue) -> list[str]:
     problems = []
     if not alive:
         problems.append(_("No worker is running, so schedules, uploads and digests wait."))
-    elif not any(worker.tasks or (worker.served_at and _age(worker.served_at) < SILENT) for worker in alive):
+    elif not any(worker.tasks or _age(worker.served_at) < SILENT for worker in alive):
         problems.append(_("The workers have had no message lately. Check that Celery beat and the broker are running."))
     if settings.ELASTICSEARCH_URL and (problem := engine_problem()):
         problems.append(problem)

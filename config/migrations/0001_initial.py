@@ -25,7 +25,7 @@ class Migration(migrations.Migration):
                 ('tasks', models.JSONField()),
                 ('time_zone', models.CharField(max_length=100)),
                 ('seen_at', models.DateTimeField()),
-                ('served_at', models.DateTimeField(null=True)),
+                ('served_at', models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(

@@ -1,5 +1,8 @@
 """Each of the three settings with the other two left alone."""
 
+import contextlib
+import sqlite3
+
 import pytest
 import requests
 
@@ -29,12 +32,24 @@ def test_postgresql_alone_and_the_index_stays_in_one_folder_until_it_is_moved(tm
         assert str(other.folder) in stack.desk.run("serve", succeeds=False).stderr
 
 
-def test_redis_alone(tmp_path, web, redis_server):
+def test_redis_alone_and_a_worker_outlives_its_restart_and_signs_off(tmp_path, web, redis_server):
     with Stack(tmp_path, on_redis(redis_server)) as stack:
-        stack.start(1, slots=2, machine=stack.desk)
+        (worker,) = stack.start(1, slots=2, machine=stack.desk)
         assert queue_and_find(stack.desk, web) == {"gleanery.sqlite3", "index"}
         assert "DATABASE_URL is not set" in stack.logs
         assert "Traceback" not in stack.logs
+
+        def reports():
+            with contextlib.closing(sqlite3.connect(stack.desk.folder / "home" / "gleanery.sqlite3")) as database:
+                return database.execute("SELECT seen_at FROM config_heartbeat").fetchall()
+
+        redis_server.stop()
+        redis_server.start()
+        wait_for(lambda: "succeeded" in worker.log.partition("Connection to broker lost")[2].partition("Connected")[2])
+        earlier = reports()
+        wait_for(lambda: reports() > earlier)
+        worker.process.terminate()
+        assert (worker.process.wait(60), reports()) == (0, [])
 
 
 def test_opensearch_alone(tmp_path, web, opensearch_server):
