@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
 
-.PHONY: run setup test test-browser test-cluster test-faults lint messages requirements
+.PHONY: run setup test test-browser test-cluster test-faults lint bench messages requirements
 
 run: setup
 	$(VENV) manage.py serve
@@ -37,6 +37,9 @@ lint: .venv/installed-dev
 	.venv/bin/ruff format --check
 	.venv/bin/mypy
 	.venv/bin/lint-imports
+
+bench: .venv/installed-bench
+	$(VENV) -m benchmarks
 
 messages: .venv/installed-dev
 	$(VENV) -m tests.support.catalogue
