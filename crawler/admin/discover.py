@@ -18,7 +18,7 @@ from crawler.admin.discover_tables import field_lines, record_table, selector_li
 from crawler.admin.parts import CrawlerAdmin
 from crawler.discover.examples import learn
 from crawler.discover.isolation import isolated
-from crawler.discover.previewing import Preview, try_out
+from crawler.discover.previewing import Count, Preview, try_out
 from crawler.discover.sites import Found, explore, explore_afresh, first_address, rework, try_recipe
 from crawler.discover.working_out import NothingFound
 from crawler.models import Site
@@ -55,7 +55,7 @@ def _shelf(request: HttpRequest) -> FileBasedCache:
 def _start_view(admin: CrawlerAdmin, request: HttpRequest) -> HttpResponse:
     number = request.GET.get("site", "")
     site = get_object_or_404(Site, id=int(number)) if number.isdecimal() and len(number) < 10 else None
-    initial = {"url": first_address(site.data), "render": site.data.get("render")} if site else {}
+    initial = {"url": first_address(site.data), "browser": site.data.get("render")} if site else {}
     address = AddressForm(request.POST.copy() if "url" in request.POST else None, initial=initial)
     picked = BuiltInForm(request.POST if "recipe" in request.POST else None)
     form = picked if picked.is_bound else address
@@ -65,7 +65,7 @@ def _start_view(admin: CrawlerAdmin, request: HttpRequest) -> HttpResponse:
         except UserError as error:
             form.add_error("board" if form is picked else "url", str(error))
             if isinstance(error, NothingFound) and error.is_shell:
-                address.data["render"] = "on"  # type: ignore[index]
+                address.data["browser"] = "on"  # type: ignore[index]
         else:
             token = secrets.token_hex(8)
             _shelf(request).set(token, Workpiece(found, is_saved=site is not None))
@@ -74,8 +74,8 @@ def _start_view(admin: CrawlerAdmin, request: HttpRequest) -> HttpResponse:
     return admin.page(request, "discover/start", title=title, address=address, picked=picked, known=site)
 
 
-def _explore(site: Site | None, url: str, example: str, render: bool) -> Found:
-    given = {"render": True} if render else {}
+def _explore(site: Site | None, url: str, example: str, browser: bool) -> Found:
+    given = {"render": True} if browser else {}
     if site:
         return explore_afresh({key: value for key, value in site.data.items() if key != "render"} | given, url, example)
     return explore(url, None, given=given, example=example)
@@ -87,7 +87,7 @@ def _adjust_view(admin: CrawlerAdmin, request: HttpRequest, token: str) -> HttpR
         messages.warning(request, _("That preview has expired. Give the address again."))
         return redirect("admin:crawler_site_discover")
     form = AdjustForm(piece.found.data, request.POST or None, is_saved=piece.is_saved)
-    shown, counts, problem = Preview(), {}, ""
+    shown, counts, problem = Preview(), dict[str, Count](), ""
     try:
         if not form.is_bound or form.is_valid():
             piece.found.data = form.recipe

@@ -48,7 +48,7 @@ class AddressForm(forms.Form):
         max_length=300,
         required=False,
     )
-    render = forms.BooleanField(
+    browser = forms.BooleanField(
         label=_("Use a browser"), help_text=_("For pages that a script draws. It needs Chromium."), required=False
     )
 

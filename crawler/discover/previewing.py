@@ -1,7 +1,6 @@
 """What a recipe reads from a sample: the records that a crawl would store, and what each selector matches."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -9,11 +8,10 @@ from typing import Any
 from django.utils import timezone
 
 from crawler.discover.columns import Scope
-from crawler.discover.samples import Sample, document_of
+from crawler.discover.samples import Sample, as_faults, document_of
 from crawler.extract.fields import Rule
 from crawler.extract.listing import holder_of_rows
 from crawler.extract.paging import first_pages
-from crawler.extract.selectors import SelectorError
 from crawler.faults import Fault, Reason
 from crawler.frontier.lists import Entry
 from crawler.reading import draft_of, read_list_page, read_record_page
@@ -53,24 +51,14 @@ class Preview:
 def try_out(data: dict[str, Any], sample: Sample) -> tuple[Preview, dict[str, Count]]:
     """Raises UserError."""
     recipe = compile_recipe(data)
-    with _as_faults():
+    with as_faults():
         return preview(recipe, sample), _count_matches(recipe, sample)
-
-
-@contextmanager
-def _as_faults() -> Iterator[None]:
-    try:
-        yield
-    except SelectorError as error:
-        raise Fault(Reason.SELECTOR, str(error)) from None
-    except TimeoutError as error:
-        raise Fault(Reason.SLOW, str(error)) from None
 
 
 def preview(recipe: Recipe, sample: Sample) -> Preview:
     """A record whose own page is not in the sample shows what the list says of it. Raises Fault."""
     now = timezone.localtime()
-    with _as_faults():
+    with as_faults():
         page = read_list_page(recipe, sample.first, first_pages(recipe)[0], now)
         shown = Preview(has_next=bool(page.listing.following or page.listing.branches))
         for entry in (entry for entry in page.entries if entry.row.wanted):

@@ -10,6 +10,7 @@ from crawler.extract.document import Document, parse
 from crawler.extract.listing import read_listing
 from crawler.extract.paging import first_pages, request_for
 from crawler.extract.rows import Row
+from crawler.extract.selectors import SelectorError
 from crawler.faults import BLOCKED, Fault, Reason
 from crawler.fetch.browser import Browser
 from crawler.fetch.client import Client
@@ -65,6 +66,16 @@ def fetching(recipe: Recipe, delay: float | None = None, *, scouts: bool = False
         yield fetch
 
 
+@contextmanager
+def as_faults() -> Iterator[None]:
+    try:
+        yield
+    except SelectorError as error:
+        raise Fault(Reason.SELECTOR, str(error)) from None
+    except TimeoutError as error:
+        raise Fault(Reason.SLOW, str(error)) from None
+
+
 def document_of(reply: Reply, encoding: Any = "") -> Document:
     return parse(reply.url, reply.body, reply.content_type, reply.encoding or encoding)
 
@@ -75,6 +86,7 @@ def take_sample(recipe: Recipe, fetch: Fetch, pages: int = RECORD_PAGES) -> Samp
     return sample
 
 
+@as_faults()
 def add_pages(sample: Sample, recipe: Recipe, fetch: Fetch, pages: int = RECORD_PAGES) -> None:
     if not (pages and recipe.fetches_details):
         return

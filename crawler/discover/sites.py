@@ -165,7 +165,7 @@ def _try_built_in(data: Data | None, kind: Kind | None, given: Data, delay: floa
     try:
         found = try_recipe(as_kind(data, kind) | given, delay, pages)
     except Fault as fault:
-        if fault.reason in (Reason.GONE, Reason.STATUS, Reason.OFF_SITE):
+        if fault.reason in (Reason.GONE, Reason.STATUS, Reason.OFF_SITE, Reason.SELECTOR):
             return None
         raise
     with contextlib.suppress(ValueError):

@@ -58,7 +58,8 @@ def work_out(document: Document, url: str, kind: Kind, *, is_rendered: bool = Fa
     if feed := read_feed(document, kind.text_field):
         if not any(feed):
             raise NothingFound(_("This feed or sitemap has no entries."))
-        return Guess({"start": [url]} | (_section(document, kind, [row.link or "" for row in feed[0]])))
+        notes = [] if feed[0] else [_("This is an index of sitemaps. The crawl reads each of them.")]
+        return Guess({"start": [url]} | (_section(document, kind, [row.link or "" for row in feed[0]])), notes)
     rules = _html_rules(document, kind, example) if document.format == "html" else _data_rules(document, kind)
     if rules is None:
         fields = detail_rules(kind, [document], [{}])

@@ -54,6 +54,9 @@ class Article:
 
 def read_article(document: Document) -> Article | None:
     """None for a page that holds no article: an error, a challenge, an empty frame."""
+    # Lists link to PDF and Office files as they do to pages.
+    if document.text.startswith("%PDF") or "\0\0" in document.text[:2000]:
+        return None
     meta = _metadata(document)
     title, headline = find_headline(document.root, meta)
     main = find_main(document.root, headline)

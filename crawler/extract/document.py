@@ -1,5 +1,6 @@
 """A reply, decoded and parsed as what its content shows it to be."""
 
+import contextlib
 import re
 import zlib
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ Element = etree._Element
 MAX_UNPACKED = 50 * 2**20
 MAX_JSON_DEPTH = 200
 _JSON = re.compile(r"\s*(?:[\w$.]+\(\s*(?P<wrapped>[\[{].*[\]}])\s*\);?\s*$|[\[{])", re.DOTALL)
+_SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _XML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*(?:<[?!][^>]*>\s*)*+<(?!html)|<(?:rss|feed|urlset|sitemapindex|rdf:RDF)\b)", re.IGNORECASE
 )
@@ -61,11 +63,12 @@ class Document:
 def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> Document:
     """`encoding` overrules what the reply declares."""
     if body.startswith(b"\x1f\x8b"):  # sitemap.xml.gz
-        body = zlib.decompressobj(wbits=31).decompress(body, MAX_UNPACKED)
+        with contextlib.suppress(zlib.error):
+            body = zlib.decompressobj(wbits=31).decompress(body, MAX_UNPACKED)
     encoding, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, body, url=url)
     if match := _JSON.match(text):
         try:
-            data = pyjson5.decode(match["wrapped"] or text, maxdepth=MAX_JSON_DEPTH)
+            data = pyjson5.decode(without_half_emoji(match["wrapped"] or text), maxdepth=MAX_JSON_DEPTH)
         except pyjson5.Json5DecoderException:
             pass
         else:
@@ -73,6 +76,11 @@ def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> 
     if _XML.match(text) and (root := _parse_xml(text)) is not None:
         return Document(url, text, encoding, "xml", root)
     return Document(url, text, encoding, "html", parse_html(text))
+
+
+def without_half_emoji(source: str) -> str:
+    """An API that cuts a text short may leave a lone surrogate in its JSON, which would spoil the whole reply."""
+    return _SURROGATES.sub(lambda found: found[1] or "", source) if "\\ud" in source or "\\uD" in source else source
 
 
 def parse_html(text: str) -> Element:

@@ -8,7 +8,7 @@ from typing import Any
 import pyjson5
 from lxml import etree
 
-from crawler.extract.document import MAX_JSON_DEPTH, Document, Element
+from crawler.extract.document import MAX_JSON_DEPTH, Document, Element, without_half_emoji
 from crawler.extract.fields import Fields
 from crawler.extract.text import plain_text, visible_text
 
@@ -37,7 +37,7 @@ def things(document: Document, *types: str) -> list[Thing]:
     if document.format == "json":
         return list(_typed(document.root, types))
     scripts = (script for script in document.root.iter("script") if "ld+json" in script.get("type", "").lower())
-    return [thing for script in scripts for thing in _typed(_decode(script.text or ""), types)] or [
+    return [thing for script in scripts for thing in _typed(_decode(without_half_emoji(script.text or "")), types)] or [
         _microdata(scope) for scope in _SCOPES(document.root) if _is_one_of(scope.get("itemtype").split(), types)
     ]
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import pyjson5
 
-from crawler.extract.document import MAX_JSON_DEPTH, Document
+from crawler.extract.document import MAX_JSON_DEPTH, Document, without_half_emoji
 
 # Between the name and the data: `= `, `"] = `, `(`, or the rest of a <script id="NAME" ...> tag.
 _LEAD = r"""(?:["'\]]*\s*[=:(]|["']?(?:\s[^<>]{0,200})?>)\s*(?=[\[{])"""
@@ -22,7 +22,7 @@ def data_after(document: Document, name: str) -> Document | None:
     for match in islice(re.finditer(pattern, document.text), _MAX_TRIES):
         end = document.text.find("</script", match.end())
         source = document.text[match.end() : end if end > 0 else None]
-        if data := _decode(source):
+        if data := _decode(without_half_emoji(source)):
             return Document(document.url, source, document.encoding, "json", data)
     return None
 

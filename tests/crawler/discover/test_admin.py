@@ -83,7 +83,7 @@ def test_a_built_in_recipe_needs_only_its_blank_and_an_empty_shell_is_offered_th
     page = admin_client.post(START, {"recipe": "feed", "board": f"{server.origin}/rss"}, follow=True)
     assert "&lt;script&gt;Fitter" in page.text
     assert "such as acme" in admin_client.post(START, {"recipe": "lever"}).text
-    assert admin_client.post(START, {"url": server.origin}).context["address"]["render"].value()
+    assert admin_client.post(START, {"url": server.origin}).context["address"]["browser"].value()
 
 
 def test_staff_who_may_not_add_sites_cannot_make_the_server_fetch(client, django_user_model, server):

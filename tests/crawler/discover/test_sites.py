@@ -33,6 +33,19 @@ def test_an_address_alone_is_crawled_through_its_pages_into_typed_records(web):
     assert "delay" not in Site.objects.get().data
 
 
+def test_the_address_of_one_job_stores_that_job(web):
+    url = f"{web.serve(board_routes()).origin}/job/1002"
+    run("crawl", url, "--delay", "0")
+    assert list(Job.objects.values_list("url", "title", "city")) == [(url, "会计", "杭州")]
+
+
+def test_a_selector_in_the_wrong_language_for_the_reply_is_named(web):
+    rules = {"item": "jobs[?id]", "link": "url"}
+    save_site({"name": "api", "kind": "job", "start": [web.serve({"/": "<p>Moved"}).origin], "list": rules})
+    with pytest.raises(CommandError, match=r"jobs\[\?id\]"):
+        run("preview", "api")
+
+
 def test_an_address_that_was_added_before_keeps_its_edited_recipe(web):
     url = f"{web.serve(board_routes()).origin}/jobs"
     save_site(recipe_for(url, None, 0) | {"name": "mine", "delay": 7})

@@ -51,6 +51,11 @@ def test_rows_come_from_an_inline_script_and_the_next_link_from_the_page(script)
     assert requests[-1].url == "https://example.org/?p=2"
 
 
+def test_half_an_emoji_is_dropped():
+    _, rows = walk("/", {"item": "@", "fields": {"title": "t"}}, '[{"t": "招聘\\ud83d"}, {"t": "\\ud83d\\ude00"}]')
+    assert [row.fields["title"] for row in rows] == ["招聘", "😀"]
+
+
 def test_a_rule_can_join_texts_build_a_link_from_several_values_or_be_fixed():
     rules = {
         "item": "@",

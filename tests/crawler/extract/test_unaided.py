@@ -86,6 +86,11 @@ def test_an_error_a_challenge_or_an_empty_frame_gives_nothing(title, body):
     assert article(body, f"<title>{title}</title>") == {}
 
 
+def test_a_pdf_file_is_no_article():
+    pdf = parse("https://example.org/2026/0304/a.pdf", b"%PDF-1.7\n" + b"1 0 obj, stream. " * 50)
+    assert read_unaided(pdf, "body", {"title", "body"}) == {}
+
+
 def test_a_title_selector_that_matches_nothing_leaves_the_page_without_a_title():
     recipe = compile_recipe(
         {"name": "n", "kind": "article", "start": "https://example.org/", "detail": {"fields": {"title": "h2.gone"}}}
