@@ -60,7 +60,9 @@ def send_due() -> None:
             log.exception("The digest of saved search %d could not be written.", search.id)
     waiting = Delivery.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
     for delivery in waiting.select_related("channel", "search__inbox__user"):
-        _send(delivery)
+        # The reason for a failure is shown on the search's page.
+        with translation.override(delivery.search.language):
+            _send(delivery)
 
 
 def _write(search: SavedSearch) -> None:

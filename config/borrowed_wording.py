@@ -1,0 +1,48 @@
+"""Strings that other packages show in the admin, and translate wrongly or not at all.
+
+Nothing imports this. Naming them here puts them in the project's catalogue, which overrides theirs.
+"""
+
+from django.utils.translation import gettext_noop
+
+# Django's Chinese calls this installation 站点, which here means a site that is crawled, and is stiff elsewhere.
+DJANGO = [
+    gettext_noop(" By %(filter_title)s "),
+    gettext_noop("Action:"),
+    gettext_noop("Add %(name)s"),
+    gettext_noop("Add %s"),
+    gettext_noop("Change %s"),
+    gettext_noop("Filter"),
+    gettext_noop("Log out"),
+    gettext_noop("My actions"),
+    gettext_noop("None available"),
+    gettext_noop("Recent actions"),
+    gettext_noop("Select %s to change"),
+    gettext_noop("Select %s to view"),
+    gettext_noop("Site administration"),
+    gettext_noop("View site"),
+]
+AXES = [
+    gettext_noop("access attempt"),
+    gettext_noop("access attempts"),
+    gettext_noop("Attempt Remaining"),
+    gettext_noop("Attempt Time"),
+    gettext_noop("Clean up expired attempts"),
+    gettext_noop("Failed Logins"),
+    gettext_noop("Form Data"),
+    gettext_noop("GET Data"),
+    gettext_noop("IP Address"),
+    gettext_noop("Locked Out"),
+    gettext_noop("Meta Data"),
+    gettext_noop("Path"),
+    gettext_noop("POST Data"),
+]
+CELERY_BEAT = [
+    gettext_noop("Arguments"),
+    gettext_noop('Cron Days Of The Week to Run. Use "*" for "all", Sunday is 0 or 7, Monday is 1. (Example: "0,5")'),
+    gettext_noop('Cron Months (1-12) Of The Year to Run. Use "*" for "all". (Example: "1,12")'),
+    gettext_noop("Execution Options"),
+    gettext_noop("Microsecond"),
+    gettext_noop("Microseconds"),
+    gettext_noop("Periodic Tasks Using This Schedule"),
+]
