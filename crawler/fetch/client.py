@@ -25,9 +25,10 @@ MAX_REDIRECTS = 10
 HEADERS = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate", "User-Agent": USER_AGENT}
 
 
-def own_hosts(recipe: Recipe) -> set[str]:
+def own_hosts(recipe: Recipe, scheme: str = "") -> set[str]:
     """The hosts that the recipe's cookies and credentials are meant for."""
-    return {bounds.host_of(url) for url in (*recipe.start, *([recipe.login.url] if recipe.login else []))}
+    urls = (*recipe.start, *([recipe.login.url] if recipe.login else []))
+    return {bounds.host_of(url) for url in urls if url.lower().startswith(scheme)}
 
 
 class Client:
@@ -46,6 +47,9 @@ class Client:
         self._transport = Transport(recipe.concurrency)
         self._system_proxy = cache(_system_proxy)
         self._secret_headers = {name: text for name, text in recipe.headers.items() if is_secret_header(name)}
+        # Many https sites still link to themselves by http, which would send the secrets in the clear.
+        has_secrets = self._secret_headers or recipe.cookies or recipe.login
+        self._https_only = self._own_hosts - own_hosts(recipe, "http:") if has_secrets else set()
         self._headers = HEADERS | {name: text for name, text in recipe.headers.items() if not is_secret_header(name)}
         if agent := recipe.user_agent:
             self._headers["User-Agent"] = agent if robots.PRODUCT in agent else f"{agent} {USER_AGENT}"
@@ -81,6 +85,8 @@ class Client:
         self._transport.intranet = bool(self.intranet)
         host = bounds.host_of(request.url)
         trusted = host in self._own_hosts and not is_robots
+        if trusted and host in self._https_only and request.url.startswith("http:"):
+            request = replace(request, url=request.url.replace("http", "https", 1))
         for hop in range(MAX_REDIRECTS + 1):
             delay = self.delay
             # RFC 9309 has robots.txt followed to any host. It is sent no credentials.

@@ -99,6 +99,11 @@ def test_an_https_site_is_reached_directly_and_through_a_tunnel(web, board, secu
     assert {request.method for request in proxy.log} == (set() if route == "direct" else {"CONNECT"})
 
 
+def test_an_https_sites_secrets_are_never_sent_along_its_http_links(board, secure):
+    board.routes["/list"] = f'<li><a href="{board.origin}/job/1">a</a></li>'
+    assert crawl(board.recipe(start=[f"{secure(board.server)}/list"], cookies="sid=1")).new == 1
+
+
 def test_a_certificate_for_another_name_is_refused(board, secure):
     run = crawl(board.recipe(start=[f"{secure(board.server, 'other.test')}/list"]))
     assert (run.outcome, run.reason, board.server.log) == ("down", "certificate", [])
