@@ -1,7 +1,7 @@
 """From a fetched page to drafts of records. Crawls, saved pages and the archive all come this way."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from crawler.extract.blocks import wall_on
 from crawler.extract.detail import combine, read_detail
@@ -13,6 +13,7 @@ from crawler.faults import Fault, Reason
 from crawler.fetch.messages import Reply
 from crawler.frontier.lists import Entry
 from crawler.recipe.schema import Recipe
+from records.dates import read_date
 from records.drafts import Draft, make_draft
 from records.errors import Rejected
 from records.hashing import hash64
@@ -67,10 +68,20 @@ def draft_of(recipe: Recipe, row: Row, as_of: datetime, document: Document | Non
         fields = recipe.plugin.fields(fields, document)
     extra = {name: str(value) for name, value in row.extra.items()}
     try:
-        return make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra, sketch=False)
+        draft = make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra, sketch=False)
     except Rejected:
         rule = recipe.detail_fields.get("title") or recipe.listing.fields.get("title")
         raise Fault(Reason.NO_TITLE, ", ".join(each.source for each in rule.selectors) if rule else "") from None
+    if not draft.values["url"] and (ageing := _ageing_fields(draft, as_of)):
+        lasting = {name: value for name, value in draft.raw.items() if name not in ageing}
+        draft.values["key"] = hash64(repr([lasting, draft.values["extra"]]))
+    return draft
+
+
+def _ageing_fields(draft: Draft, as_of: datetime) -> set[str]:
+    """A row with no address is known by its content, in which `3小时前` and a count of views change at each crawl."""
+    tomorrow = read_date(str(draft.raw.get("published_at", "")), as_of + timedelta(days=1))
+    return draft.raw.keys() & ({"heat"} if tomorrow == draft.values["published_at"] else {"heat", "published_at"})
 
 
 def _parse(recipe: Recipe, reply: Reply) -> Document:

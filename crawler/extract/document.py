@@ -1,6 +1,7 @@
 """A reply, decoded and parsed as what its content shows it to be."""
 
 import contextlib
+import json
 import re
 import zlib
 from dataclasses import dataclass
@@ -68,8 +69,8 @@ def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> 
     encoding, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, body, url=url)
     if match := _JSON.match(text):
         try:
-            data = pyjson5.decode(without_half_emoji(match["wrapped"] or text), maxdepth=MAX_JSON_DEPTH)
-        except pyjson5.Json5DecoderException:
+            data = _parse_json(without_half_emoji(match["wrapped"] or text))
+        except (ValueError, RecursionError, pyjson5.Json5DecoderException):
             pass
         else:
             return Document(url, text, encoding, "json", data)
@@ -81,6 +82,14 @@ def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> 
 def without_half_emoji(source: str) -> str:
     """An API that cuts a text short may leave a lone surrogate in its JSON, which would spoil the whole reply."""
     return _SURROGATES.sub(lambda found: found[1] or "", source) if "\\ud" in source or "\\uD" in source else source
+
+
+def _parse_json(text: str) -> Any:
+    try:
+        return pyjson5.decode(text, maxdepth=MAX_JSON_DEPTH)
+    except pyjson5.Json5DecoderException:
+        # One text with a bare line break in it must not cost every row of the reply.
+        return pyjson5.decode(json.dumps(json.loads(text, strict=False)), maxdepth=MAX_JSON_DEPTH)
 
 
 def parse_html(text: str) -> Element:

@@ -176,3 +176,18 @@ def test_a_forced_encoding_overrules_a_wrong_label(board):
     board.routes["/job/1"] = Reply("<h1>招聘</h1>".encode("gbk"), headers={"Content-Type": "text/html; charset=utf-8"})
     crawl(board.recipe(encoding="gbk"))
     assert "招聘" in titles()
+
+
+@pytest.mark.parametrize("flaw", [r"\ud83d", r"\ude00", "\n"])
+def test_half_an_emoji_or_a_bare_line_break_in_json_costs_no_row(web, flaw):
+    server = web.serve({"/": f'{{"rows": [{{"t": "会计", "d": "记账{flaw}"}}, {{"t": "出纳"}}]}}'})
+    rules = {"item": "rows", "fields": {"title": "t", "description": "d"}}
+    assert crawl({"name": "n", "kind": "job", "start": [server.origin], "delay": 0, "list": rules}).new == 2
+
+
+def test_a_row_with_no_link_stays_one_record_as_it_ages(web):
+    server = web.serve({})
+    rules = {"item": "li", "fields": {"title": "b", "published_at": "i", "heat": "u"}}
+    for hours, new in ((1, 1), (3, 0)):
+        server.routes["/"] = f"<li><b>会计</b><i>{hours}小时前</i><u>浏览 {hours}0</u></li>"
+        assert crawl({"name": "n", "kind": "job", "start": [server.origin], "delay": 0, "list": rules}).new == new
