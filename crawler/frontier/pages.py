@@ -85,6 +85,11 @@ def give_back(site_id: int, lease: int) -> None:
     Page.objects.filter(site_id=site_id, state=State.CLAIMED, lease=lease).update(state=State.QUEUED)
 
 
+def put_last(run: Run, page: Claimed) -> None:
+    """If the page that ended this run was itself at fault, it would otherwise be the first of every later one."""
+    Page.objects.filter(id=page.id).update(asked_in=run.id)
+
+
 def count_in(run: Run, state: int, most: int) -> int:
     return len(Page.objects.filter(site_id=run.site_id, state=state).values_list("id")[:most])
 

@@ -103,6 +103,7 @@ class Lane:
             store_results(run, self.recipe, results)
             self._share_state(run)
             if self._ending and self._ending.fault:
+                pages.put_last(run, self._ending.errand.page)
                 runs.abort(run, self._ending.fault, self._ending.errand.page.url)
             elif not leaving:
                 claimed = self._claim(run, list(shares.values()))

@@ -192,3 +192,11 @@ def test_a_slow_selector_breaks_its_run_and_the_worker_goes_on(web, monkeypatch)
     crawl_now(runs)
     assert (runs[0].reason, runs[1].new) == ("slow", 3)
     assert selector in runs[0].problem
+
+
+def test_one_page_that_is_too_slow_to_read_does_not_keep_the_others_out(web):
+    board = Board(web, count=3)
+    board.routes["/job/3"] = f"<h1>职位3</h1><p>{'a' * 60}!</p>"
+    recipe = board.recipe(concurrency=1)
+    recipe["detail"]["fields"]["description"] = {"select": "p", "regex": "^((a|aa)+)$"}
+    assert [crawl(recipe).new for _ in range(2)] == [0, 2]
