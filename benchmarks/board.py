@@ -22,11 +22,12 @@ FIELDS = {
     "education": ".facts .edu", "experience": ".facts .exp", "published_at": ".facts time", "tags": "ul.tags li",
     "description": "div.job-intro",
 }  # fmt: skip
+_MENU_ITEM = '<li class="menu-item"><a class="menu-link" href="/c/{0}"><i class="icon"></i>职位分类{0}</a></li>'
 # Menus, a script and a footer bring each page to about 30 KB and 500 elements, as on a real board.
 _TOP = (
     "<!DOCTYPE html><html><head><meta charset=utf-8><title>招聘</title>"
     f"<script>window.config={json.dumps({f'setting{n}': 'v' * 40 for n in range(170)})}</script></head><body><nav><ul>"
-    + "".join(f'<li class="menu-item"><a class="menu-link" href="/c/{n}"><i class="icon"></i>职位分类{n}</a></li>' for n in range(110))
+    + "".join(_MENU_ITEM.format(n) for n in range(110))
     + "</ul></nav><main>"
 ).encode()  # fmt: skip
 _BOTTOM = (

@@ -27,7 +27,8 @@ from tests.support.installation import free_port, wait_for
 
 SEARCHES = ["/jobs/", "/jobs/?q=数据", "/jobs/?q=工程师&city=北京&sort=pay", "/jobs/?q=java&pay_min=20000"]
 PAGES = [
-    *SEARCHES, "/jobs/?q=仓", "/jobs/?q=没有这个词&city=北京", "/jobs/?show=unread", "/jobs/?show=new", "/jobs/?page=30",
+    *SEARCHES, "/jobs/?q=仓", "/jobs/?q=没有这个词&city=北京", "/jobs/?show=unread", "/jobs/?show=new",
+    "/jobs/?page=30",
     "/jobs/1/", "/jobs/lists/", "/jobs/charts/", "/jobs/charts/?q=算法", "/letters/", "/letters/charts/", "/articles/",
     "/account/", "/api/jobs", "/api/jobs?q=数据", "/api/jobs/1", "/api/jobs/suggestions?q=数",
     "/api/reports/job_city_salary", "/admin/", "/admin/status/", "/admin/jobs/job/?q=芯片", "/admin/jobs/job/1/change/",

@@ -9,6 +9,7 @@ from crawler.extract.document import Document, parse
 from crawler.extract.listing import Listing, read_listing
 from crawler.extract.paging import Cursor
 from crawler.extract.rows import Row
+from crawler.extract.selectors import SelectorError
 from crawler.faults import Fault, Reason
 from crawler.fetch.messages import Reply
 from crawler.frontier.lists import Entry
@@ -33,7 +34,12 @@ class ListPage:
 def read_list_page(recipe: Recipe, reply: Reply, cursor: Cursor, as_of: datetime) -> ListPage:
     """Raises Fault."""
     document = _parse(recipe, reply)
-    page = ListPage(read_listing(recipe, document, cursor), [], [])
+    try:
+        page = ListPage(read_listing(recipe, document, cursor), [], [])
+    except SelectorError:
+        # A site whose lists are HTML may well refuse in JSON.
+        _check_for_wall(document, reply)
+        raise
     for row in page.listing.rows:
         if not row.wanted or (row.link and recipe.fetches_details):
             page.entries.append(Entry(hash64(row.link or repr(row.fields)), row))

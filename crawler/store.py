@@ -85,6 +85,9 @@ def _take_list(run: Run, recipe: Recipe, result: Result) -> None:
     lists.go_on(run, recipe, cursor, page.listing, found, result.errand.page.data["barren"])
     if page.entries:
         run.count("starts with rows", cursor.start)
+    elif cursor.url and recipe.listing.next and not page.listing.following:
+        # A link to more led to nothing like a list, so the rows that were missed may well be open.
+        run.count("lists", "cut")
     for reason in [*page.unusable, *(Reason.UNWANTED for entry in page.entries if not entry.row.wanted)]:
         run.count("skipped", reason)
 

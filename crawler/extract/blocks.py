@@ -1,4 +1,4 @@
-"""Tells a captcha or a sign-in page, which often comes with status 200, from the page that was asked for."""
+"""Recognises a captcha, a sign-in page or an error notice, any of which may come with status 200."""
 
 import re
 from typing import Literal
@@ -6,8 +6,13 @@ from typing import Literal
 from crawler.extract.document import Document
 from crawler.extract.text import visible_text
 
-Wall = Literal["captcha", "sign_in"]
+Wall = Literal["captcha", "sign_in", "server_error"]
 
+_TROUBLE = re.compile(
+    r"(系统|服务器?|网[络站])(繁忙|异常|错误|出错|开小差了?|(正在)?(升级|维护)中)|请稍[后候][再重]试"
+    r"|service (temporarily )?unavailable|internal server error|bad gateway|(please )?try again later",
+    re.IGNORECASE,
+)
 # A headline counts only if it says this and nothing else: a job may well be about captchas.
 _HEADLINES: dict[Wall, re.Pattern[str]] = {
     "captcha": re.compile(
@@ -23,6 +28,7 @@ _HEADLINES: dict[Wall, re.Pattern[str]] = {
         r"|(please )?(sign|log)[ -]?in( required| to continue)?",
         re.IGNORECASE,
     ),
+    "server_error": _TROUBLE,
 }
 # These count only on a page that says little else.
 _PHRASES: dict[Wall, re.Pattern[str]] = {
@@ -36,6 +42,7 @@ _PHRASES: dict[Wall, re.Pattern[str]] = {
         r"|(sign|log) ?in (is )?required|must be (logged|signed) in",
         re.IGNORECASE,
     ),
+    "server_error": _TROUBLE,
 }
 _WIDGETS: dict[Wall, str] = {
     "captcha": "//@*[name() = 'class' or name() = 'id' or name() = 'name' or name() = 'src']"

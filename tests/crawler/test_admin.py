@@ -23,7 +23,8 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("impatient")]
 SITES = "/admin/crawler/site/"
 TYPED = {
     "name": "板", "kind": "job", "start": "https://jobs.example.com/list", "enabled": "on", "list__item": "li",
-    "list__link": "a::attr(href)", "detail__fields": "title = h1\r\nsalary = { select = \"[id=pay]\", regex = '薪(.+)' }",
+    "list__link": "a::attr(href)",
+    "detail__fields": "title = h1\r\nsalary = { select = \"[id=pay]\", regex = '薪(.+)' }",
 }  # fmt: skip
 
 

@@ -200,3 +200,13 @@ def test_one_page_that_is_too_slow_to_read_does_not_keep_the_others_out(web):
     recipe = board.recipe(concurrency=1)
     recipe["detail"]["fields"]["description"] = {"select": "p", "regex": "^((a|aa)+)$"}
     assert [crawl(recipe).new for _ in range(2)] == [0, 2]
+
+
+@pytest.mark.parametrize("notice", ["<h1>系统繁忙，请稍后再试</h1>", {"code": 500, "msg": "系统异常"}])
+def test_an_error_notice_with_status_200_is_neither_the_end_of_a_list_nor_a_record(web, notice):
+    board = Board(web, 4, per_page=2)
+    board.routes |= {"/list?page=2": notice, "/job/4": "<h1>系统繁忙</h1>"}
+    run = crawl(board.recipe())
+    assert (run.outcome, titles()) == ("down", ["职位3"])
+    del board.routes["/list?page=2"], board.routes["/job/4"]
+    assert crawl(board.recipe()).new == 3

@@ -82,7 +82,9 @@ def test_misses_count_only_in_a_row(board):
     assert closed() == []
 
 
-@pytest.mark.parametrize("cause", ["outage", "404 everywhere", "second page fails", "budget", "scrolled off a feed"])
+@pytest.mark.parametrize(
+    "cause", ["outage", "404 everywhere", "second page fails", "second page is odd", "budget", "scrolled off a feed"]
+)
 def test_no_job_closes_for_any_other_cause(web, cause):
     board = Board(web, 6, per_page=3)
     recipe = board.recipe(exhaustive=cause != "scrolled off a feed")
@@ -94,6 +96,8 @@ def test_no_job_closes_for_any_other_cause(web, cause):
             board.routes["*"] = None
         case "second page fails":
             board.routes["/list?page=2"] = None
+        case "second page is odd":
+            board.routes["/list?page=2"] = "<p>欢迎</p>"
         case "budget":
             recipe["max_depth"] = 1
         case _:

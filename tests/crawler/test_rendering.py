@@ -17,6 +17,7 @@ async function load() {
 }
 load();
 </script>"""
+LOOK = "@font-face {font-family: f; src: url(/f.woff)} a {font-family: f}"
 
 
 @pytest.fixture
@@ -25,7 +26,7 @@ def app(web):
     server = web.serve({
         "/robots.txt": "User-agent: *\nDisallow: /private",
         "/app": APP.replace("OTHER", other.origin),
-        "/look.css": Reply("@font-face {font-family: f; src: url(/f.woff)} a {font-family: f}", headers={"Content-Type": "text/css"}),
+        "/look.css": Reply(LOOK, headers={"Content-Type": "text/css"}),
         "/rows": lambda request: {"rows": [int(request.params["page"])], "more": request.params["page"] != "3"},
         "*": "<h1></h1><script>document.querySelector('h1').textContent = '详情' + location.pathname.at(-1)</script>",
     })  # fmt: skip

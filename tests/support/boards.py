@@ -7,7 +7,7 @@ from jobs.models import Job
 
 
 class Board:
-    """`jobs` maps each number to its title, and the lists show the highest first. `server.routes` overrules any page."""
+    """`jobs` maps each number to its title, and lists show the highest first. `server.routes` overrules any page."""
 
     def __init__(self, web, count=5, per_page=10):
         self.jobs = {number: f"职位{number}" for number in range(1, count + 1)}
