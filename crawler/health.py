@@ -8,7 +8,7 @@ from functools import partial
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from crawler.faults import BLOCKED, DOWN, Reason
@@ -88,14 +88,23 @@ def alert_admins() -> None:
     for site in Site.objects.filter(health__in=Site.TROUBLED, alerted=False) if senders else ():
         if not Site.objects.filter(id=site.id, alerted=False).update(alerted=True):
             continue
-        subject = _("Gleanery cannot read %(site)s") % {"site": site.name}
-        link = settings.SITE_URL + reverse("admin:crawler_site_change", args=[site.id])
-        sent = False
+        message, sent = _alert(site), False
         for send in senders:
             try:
-                send(subject, f"{site.get_health_display()}. {site.problem}\n\n{link}")
+                send(*message)
                 sent = True
             except NotSent as error:
                 logger.warning("The alert about %s was not sent: %s", site.name, error)
         if not sent:
             Site.objects.filter(id=site.id).update(alerted=False)
+
+
+def _alert(site: Site) -> tuple[str, str]:
+    """In each language, since it goes to several admins and chat groups."""
+    subjects, lines = [], []
+    for code, _name in settings.LANGUAGES:
+        with translation.override(code):
+            subjects.append(_("Gleanery cannot read %(site)s") % {"site": site.name})
+            lines.append(f"{site.get_health_display()} · {site.problem}")
+    link = settings.SITE_URL + reverse("admin:crawler_site_change", args=[site.id])
+    return " · ".join(subjects), "\n".join([*lines, "", link])

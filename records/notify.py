@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.conf import settings
 from django.core.mail import EmailMultiAlternatives
+from django.utils.translation import gettext as _
 
 
 class NotSent(Exception):
@@ -16,7 +17,7 @@ def send_email(
 ) -> None:
     """To a mailbox, a message sent again under the same `message_id` is the same message."""
     if not settings.EMAIL_HOST:
-        raise NotSent("No mail server is set: see GLEANERY_SMTP_HOST.")
+        raise NotSent(_("No mail server is set: see GLEANERY_SMTP_HOST."))
     headers = {"Message-ID": message_id} if message_id else {}
     message = EmailMultiAlternatives(" ".join(subject.split()), text, to=list(addresses), headers=headers)
     if html:
@@ -24,7 +25,7 @@ def send_email(
     try:
         message.send()
     except (smtplib.SMTPException, OSError) as error:
-        raise NotSent(f"The mail server did not take the message: {error}") from error
+        raise NotSent(_("The mail server did not take the message: %(error)s") % {"error": error}) from error
 
 
 def send_apprise(url: str, subject: str, text: str) -> None:
@@ -32,6 +33,6 @@ def send_apprise(url: str, subject: str, text: str) -> None:
 
     sender = apprise.Apprise()
     if not sender.add(url):
-        raise NotSent("Apprise does not understand the address.")
+        raise NotSent(_("Apprise does not understand the address."))
     if not sender.notify(title=subject, body=text, body_format=apprise.NotifyFormat.TEXT):
-        raise NotSent("The service did not take the message.")
+        raise NotSent(_("The service did not take the message."))

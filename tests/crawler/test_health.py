@@ -57,7 +57,8 @@ def test_admins_are_told_once_for_each_time_that_a_site_breaks(web, board, setti
         crawl(board.recipe())
         health.alert_admins()
         assert len(mailoutbox) == len(hook.log) == told
-    assert (mailoutbox[0].to, mailoutbox[0].subject) == ([admin_user.email], "Gleanery cannot read board")
+    assert mailoutbox[0].to == [admin_user.email]
+    assert mailoutbox[0].subject.startswith("Gleanery cannot read board · ")
     assert b"500" in hook.log[0].body
 
 
