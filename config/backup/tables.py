@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from itertools import chain
 from typing import Any
 
 from django.apps import apps
@@ -72,28 +73,29 @@ def read(model: Table) -> Iterator[Frame]:
 
 def write(model: Table, frames: Iterator[Frame]) -> None:
     table, columns = _quote(model._meta.db_table), [_quote(field.column) for field in _fields(model)]
-    rows = _rows(frames, _columns_of(model, models.BinaryField))
+    binary, json_columns = _columns_of(model, models.BinaryField), _columns_of(model, models.JSONField)
+    batches = (_rows(frame, binary) for frame in frames)
     with connection.cursor() as cursor, connection.wrap_database_errors:
         if connection.vendor == "postgresql":
-            json_columns = _columns_of(model, models.JSONField)
             with cursor.copy(f"COPY {table} ({', '.join(columns)}) FROM STDIN") as copy:
-                for row in rows:
+                for row in chain.from_iterable(batches):
                     for column in json_columns:
                         row[column] = row[column] and nul.drop_from_json(row[column])
                     copy.write_row(row)
-        else:
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})", rows)  # type: ignore[arg-type]
+            return
+        insert = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
+        # Given one iterator of all the rows, Django would keep each of them in memory.
+        for rows in batches:
+            cursor.executemany(insert, rows)
 
 
-def _rows(frames: Iterator[Frame], binary: list[int]) -> Iterator[list[Any]]:
-    for frame in frames:
-        raw = BytesIO(frame.raw)
-        for row in frame.value["rows"]:
-            for column in binary:
-                if row[column] is not None:
-                    row[column] = raw.read(row[column])
-            yield row
+def _rows(frame: Frame, binary: list[int]) -> list[list[Any]]:
+    raw = BytesIO(frame.raw)
+    for row in frame.value["rows"]:
+        for column in binary:
+            if row[column] is not None:
+                row[column] = raw.read(row[column])
+    return frame.value["rows"]
 
 
 def _fields(model: Table) -> list[Any]:
