@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from inbox.tasks import send_digests
 from tests.search.views.test_pages import LETTER
+from tests.support.accessibility import faults_of
 from tests.support.boards import Board, crawl
 from tests.support.readers import PASSWORD, Reader, job, repost
 from tests.support.records import add
@@ -123,8 +124,6 @@ def test_a_phone_without_javascript_can_filter_and_mark(chromium, live_server):
 
 @pytest.mark.parametrize(("width", "scheme"), [(1440, "light"), (390, "dark")])
 def test_every_page_fits_and_axe_finds_nothing_serious(page, live_server, width, scheme):
-    from axe_playwright_python.sync_playwright import Axe
-
     details = {"salary": "20-30k", "location": "北京", "tags": ["双休"], "description": "Python " + "x" * 200}
     first, _ = add("job", job("算法工程师", **details, extra={"规模": "50人"}), job("司机", salary="面议"))
     add("job", repost(first), source="other")
@@ -140,9 +139,5 @@ def test_every_page_fits_and_axe_finds_nothing_serious(page, live_server, width,
     faults = []
     for path in paths:
         page.goto(live_server.url + path)
-        # Its preloading fetches stylesheets in ways that the content security policy forbids.
-        found = Axe().run(page, options={"resultTypes": ["violations"], "preload": False}).response["violations"]
-        serious = [fault for fault in found if fault["impact"] in ("serious", "critical")]
-        faults += [(path, fault["id"], fault["nodes"][0]["html"]) for fault in serious]
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        faults += faults_of(page)
     assert not faults

@@ -27,7 +27,13 @@ def updated() -> str:
         for package in project["tool"]["hatch"]["build"]["targets"]["wheel"]["packages"]:
             shutil.copytree(ROOT / package, copy / package, ignore=shutil.ignore_patterns("__pycache__", "locale"))
         shutil.copytree(ROOT / "config/locale", copy / "locale")
-        options = ["--locale=zh_Hans", "--no-location", "--no-wrap", "--no-obsolete", "--settings=django.conf.global_settings"]
+        options = [
+            "--locale=zh_Hans",
+            "--no-location",
+            "--no-wrap",
+            "--no-obsolete",
+            "--settings=django.conf.global_settings",
+        ]
         subprocess.run([sys.executable, "-m", "django", "makemessages", "-v0", *options], cwd=copy, check=True)
         # Sorted and undated, the file changes only when a string does.
         text = subprocess.check_output(["msgcat", "--sort-output", "--no-wrap", copy / WITHIN], encoding="utf-8")
@@ -50,4 +56,6 @@ if __name__ == "__main__":
     CATALOGUE.write_text(updated(), "utf-8", newline="\n")
     COMPILED.write_bytes(compiled())
     if missing := untranslated():
-        sys.exit(f"{missing}\nTranslate these in {CATALOGUE.relative_to(ROOT)}, remove any fuzzy mark, and run this again.")
+        sys.exit(
+            f"{missing}\nTranslate these in {CATALOGUE.relative_to(ROOT)}, remove any fuzzy mark, and run this again."
+        )
