@@ -5,7 +5,7 @@ import unicodedata
 from functools import lru_cache
 
 from records.tables.cleaning import clean_text
-from records.tables.formats.sheet import Line
+from records.tables.formats.sheet import MAX_COLUMNS, Line
 from records.tables.layout import Layout, Target, is_link
 
 _PLACEHOLDER = re.compile(r"(?:column|col|field|unnamed|字段|列)\d+(?:文本)?|\d{1,3}|")
@@ -66,7 +66,8 @@ def _filled(line: Line) -> int:
 
 
 def _count_names(layout: Layout, line: Line) -> int:
-    return sum(any(is_named(target, cell) for cell in line.cells if len(cell) < 60) for target in layout.all_targets)
+    cells = [cell for cell in line.cells[:MAX_COLUMNS] if len(cell) < 60]
+    return sum(any(is_named(target, cell) for cell in cells) for target in layout.all_targets)
 
 
 def _is_header(layout: Layout, line: Line) -> bool:
@@ -74,7 +75,7 @@ def _is_header(layout: Layout, line: Line) -> bool:
 
 
 def _is_data(layout: Layout, line: Line) -> bool:
-    cells = [text for cell in line.cells if (text := clean_text(cell)) and not is_known(layout, text)]
+    cells = [text for cell in line.cells[:MAX_COLUMNS] if (text := clean_text(cell)) and not is_known(layout, text)]
     telling = [target.fits for target in layout.all_targets if target.telling and target.fits]
     fitting = sum(any(fits(cell) for fits in telling) for cell in cells)
     return any(map(is_link, cells)) or fitting >= max(min(2, len(line.cells)), _filled(line) / 4)

@@ -90,3 +90,8 @@ def test_a_written_date_is_read_back(moment, layout):
 def test_any_text_gives_a_zoned_date_or_null(text, end):
     moment = read_date(text, NOW, end=end)
     assert moment is None or moment.utcoffset() is not None
+
+
+def test_an_offset_with_a_fraction_of_a_second_is_no_zone():
+    moment = read_date("2024-01-02T10:00:00+08:00.2", datetime.now().astimezone())
+    assert moment.isoformat() == "2024-01-02T10:00:00+08:00"

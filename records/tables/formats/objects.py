@@ -85,8 +85,9 @@ def _by_line(text: io.TextIOWrapper, is_known: Known) -> Iterator[Item]:
     path = None
     for number, line in enumerate(iter(lambda: text.readline(MAX_ROW_LENGTH), ""), 1):
         if len(line) == MAX_ROW_LENGTH:
-            while len(text.readline(MAX_ROW_LENGTH)) == MAX_ROW_LENGTH:
-                pass
+            rest = line
+            while rest and rest[-1] not in "\r\n":
+                rest = text.readline(MAX_ROW_LENGTH)
             yield number, line, too_long()
         elif UNDECODABLE in line:
             yield number, line, not_text()

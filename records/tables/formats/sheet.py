@@ -72,7 +72,10 @@ def as_cell(value: Any) -> str:
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+    try:
+        return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
+    except RecursionError:
+        raise UserError(_("Its JSON is nested more than 100 deep.")) from None
 
 
 def flatten(item: dict[str, Any], prefix: str = "") -> dict[str, Any]:

@@ -172,3 +172,27 @@ def test_a_damaged_file_never_crashes(name, place, noise):
     data = FORMS[name] if isinstance(FORMS[name], bytes) else FORMS[name].encode()
     with contextlib.suppress(UserError):
         assert len(read(data[:place] + noise + data[place + 2 :], name)[0]) <= 5
+
+
+def test_a_stray_cell_far_from_the_table_is_named_before_it_costs_gigabytes():
+    with pytest.raises(UserError, match="column ALL and row 99001"):
+        read(as_xlsx(TABLE, then=lambda book: book.worksheets()[0].write("ALL99001", "x")))
+
+
+def test_a_cell_far_away_that_has_only_a_format_is_no_obstacle():
+    def embolden(book):
+        book.worksheets()[0].write_blank("XFD1048576", None, book.add_format({"bold": True}))
+
+    assert values(as_xlsx(TABLE, then=embolden), "title") == TITLES
+
+
+@pytest.mark.parametrize("length", [99, 100, 199])
+def test_a_json_line_past_the_limit_does_not_take_the_next_with_it(monkeypatch, length):
+    monkeypatch.setattr(objects, "MAX_ROW_LENGTH", 100)
+    records, rejects = read("\n".join(['{"title": "a"}', '{"title": "b"}'.ljust(length), '{"title": "c"}']), "a.jsonl")
+    assert ([record["title"] for record in records], len(rejects)) == (["a", "c"], 1)
+
+
+def test_a_value_nested_a_thousand_deep_is_refused():
+    with pytest.raises(UserError, match="nested"):
+        read('{"title": "a", "b": ' + "[" * 1000 + "]" * 1000 + "}", "a.jsonl")
