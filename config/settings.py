@@ -16,7 +16,8 @@ SITE_URL = env.site_address("GLEANERY_URL", "http://127.0.0.1:8000")
 PLUGIN_PACKAGES = env.words("GLEANERY_PLUGINS")
 CHROMIUM = env.text("GLEANERY_CHROMIUM")
 REQUESTS_PER_WORKER = env.number("GLEANERY_REQUESTS", 512)
-ALERT_URLS = env.words("GLEANERY_ALERT_URLS")
+# Not at commas, which Apprise addresses hold.
+ALERT_URLS = env.text("GLEANERY_ALERT_URLS").split()
 
 SECRET_IS_GIVEN = bool(env.text("GLEANERY_SECRET_KEY"))
 SECRET_KEY = env.text("GLEANERY_SECRET_KEY") or env.stored_secret(HOME / "secret")
