@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
 
-.PHONY: run setup test test-browser test-cluster test-faults lint bench messages requirements
+.PHONY: run setup test test-wheel test-browser test-cluster test-faults lint bench messages requirements
 
 run: setup
 	$(VENV) manage.py serve
@@ -22,6 +22,9 @@ setup: .venv/installed
 
 test: .venv/installed-dev
 	$(VENV) -m pytest -n auto
+
+test-wheel: .venv/installed-dev
+	$(VENV) -m pytest -m wheel
 
 test-browser: .venv/installed-dev
 	$(VENV) -m pytest -n 2 -m browser
