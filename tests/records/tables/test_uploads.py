@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.utils import timezone
 
+from config.models import FileChunk
 from jobs.models import Job
 from records.models.upload import Upload, UploadPart
 from records.tables import table, uploads
@@ -16,6 +17,11 @@ from tests.records.tables.support import HEADER, ROWS, TITLES, as_csv
 
 pytestmark = pytest.mark.django_db
 MANY = [["职位", "公司"], *([f"会计 {n}", f"公司{n}"] for n in range(40))]
+
+
+def stored_files(home):
+    """On the disk with SQLite, and in the database with PostgreSQL."""
+    return [*home.glob("uploads/*"), *FileChunk.objects.all()]
 
 
 def send(client, data):
@@ -63,7 +69,7 @@ def test_an_upload_shows_its_columns_takes_a_correction_and_reports(admin_client
     assert "4 read: 3 new" in report.text and "&lt;b&gt;无名" in report.text and "Refresh" not in report.headers
     rejected = admin_client.get(page.replace("change/", "rejected.csv"))
     assert b",5,it gives no title," in b"".join(rejected.streaming_content)
-    assert not list((home / "uploads").iterdir())
+    assert not stored_files(home)
 
 
 def test_a_file_that_is_no_table_fails_with_the_cause(admin_client):
@@ -82,7 +88,7 @@ def test_cancelling_removes_the_parts_and_the_file(admin_client, queued, home, d
     uploads.work(0)
     with django_capture_on_commit_callbacks(execute=True):
         admin_client.post(f"/admin/records/upload/{queued.id}/delete/", {"post": "yes"})
-    assert not UploadPart.objects.exists() and not list((home / "uploads").iterdir())
+    assert not UploadPart.objects.exists() and not stored_files(home)
 
 
 def test_short_turns_add_up_to_the_whole(queued):
