@@ -4,10 +4,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from records.drafts import Draft
 from records.kinds import Kind
+from records.lifecycle import closing_time
 from records.tables.writers.text import csv_lines
 
 _EXAMPLES = 3
@@ -22,7 +24,7 @@ class Reject(NamedTuple):
 
 @dataclass
 class Summary:
-    """`counts` has read, new, updated, folded and rejected, and `stated:FIELD` and `unread:FIELD` for some fields."""
+    """`counts` has read, new, updated, folded, rejected, expired, and some `stated:FIELD` and `unread:FIELD`."""
 
     counts: dict[str, int] = field(default_factory=dict)
     # A few of each field's unread cells.
@@ -39,6 +41,8 @@ class Summary:
 
     def count_read(self, kind: Kind, drafts: Sequence[Draft], rejects: Sequence[Reject]) -> None:
         self.counts |= {"read": len(drafts) + len(rejects), "rejected": len(rejects)}
+        now = timezone.now()
+        self.counts["expired"] = sum(bool(closing_time(draft.values, now)) for draft in drafts)
         for target in (target for target in kind.layout.all_targets if target.fills):
             stated = [draft for draft in drafts if target.name in draft.raw]
             unread = [draft for draft in stated if all(draft.values[name] is None for name in target.fills)]
@@ -54,6 +58,9 @@ class Summary:
             "%(unchanged)s unchanged, %(rejected)s rejected."
         )
         lines = [sentence % {name: f"{number:,}" for name, number in numbers.items()}]
+        if self["expired"]:
+            note = _("Rows past their end date: %(count)s. They are closed, so search and charts leave them out.")
+            lines.append(note % {"count": f"{self['expired']:,}"})
         for target in kind.layout.all_targets:
             if stated := self[f"stated:{target.name}"]:
                 unread, examples = self[f"unread:{target.name}"], self.examples.get(target.name)

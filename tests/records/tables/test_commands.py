@@ -121,3 +121,8 @@ def test_a_large_file_is_all_searchable_when_the_command_returns(gleanery):
     assert [row["title"] for row in gleanery.export("jobs")] == [row[0] for row in rows[1:]]
     err = gleanery.run("export", "jobs", "--query", "会计", "--output", gleanery.folder / "a.tsv").stderr
     assert "8,000 jobs" in err
+
+
+def test_the_summary_says_how_many_rows_arrive_closed(save):
+    rows = [["职位", "截止日期"], ["会计", "2018-04-01"], ["出纳", "2199-01-01"]]
+    assert "Rows past their end date: 1." in run("import", "jobs", save("old.csv", rows))[0]
