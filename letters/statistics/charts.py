@@ -102,6 +102,8 @@ def waits_by_agency(scope: Scope) -> Chart:
         for agency in agencies
         if (days := found.get((agency,)))
     ]
+    # The slowest first, but one late letter must not put a small agency at the top.
+    rows.sort(key=lambda row: (bool(small(int(row.values[0] or 0))), -(row.values[1] or 0)))
     count, counted = finding.count(timed), figures.having(timed, "agency")
     return Chart(
         _("Days to reply, by agency"),

@@ -77,6 +77,7 @@ def test_each_chart_equals_a_plain_computation_and_each_bar_opens_its_records(re
     bands = {label: sum(low <= days <= high for _, days in waits) for label, (low, high) in BANDS.items()}
     board.check("days", {label: [count, count / len(waits)] for label, count in bands.items()})
     by_agency = {agency: [days for a, days in waits if a == agency] for agency in ranked(a for a, _ in waits)}
+    by_agency = dict(sorted(by_agency.items(), key=lambda pair: (len(pair[1]) < 10, -np.median(pair[1]))))
     board.check("agency-days", {a: [len(days), *np.percentile(days, [50, 90])] for a, days in by_agency.items()})
     unanswered = sum(not letter["reply"] for letter in letters)
     assert board.basis("days") == (
