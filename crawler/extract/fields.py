@@ -1,5 +1,6 @@
 """Reads the value of a field by its rule."""
 
+import math
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -12,6 +13,14 @@ from crawler.extract.text import plain_text, visible_text
 
 Fields = dict[str, str | list[str]]
 PATTERN_SECONDS = 2.0
+MAX_REPEATS = 100_000
+
+
+def _unrolled(source: str) -> int:
+    """A bound on the copies that compiling makes of counted repeats: `((a{999}){999}){999}` would fill the memory."""
+    counts = [(after == ")", max(1, int(count))) for after, count in regex.findall(r"(.)\{(\d{1,12})", source)]
+    single = max((count for is_group, count in counts if not is_group), default=1)
+    return single * math.prod(count for is_group, count in counts if is_group)
 
 
 class Pattern:
@@ -19,6 +28,8 @@ class Pattern:
 
     def __init__(self, source: str) -> None:
         self.source = source
+        if _unrolled(source) > MAX_REPEATS:
+            raise SelectorError(f"{source}: too many repeats")
         try:
             self._compiled = regex.compile(source)
         except (regex.error, RecursionError) as error:

@@ -10,6 +10,7 @@ from protego import Protego
 
 from crawler.faults import PASSING, Fault, Reason
 from crawler.fetch.messages import Reply
+from crawler.fetch.pace import LONGEST_REST
 
 PRODUCT = "Gleanery"
 PARSED_BYTES = 512 * 1024
@@ -55,6 +56,8 @@ class Robots:
                 return fault
         rules = Protego.parse(self.texts[origin])
         delay = float(rules.crawl_delay(PRODUCT) or 0)
+        if delay > LONGEST_REST:
+            return Fault(Reason.ROBOTS, f"Crawl-delay: {delay:g}")
         self.longest_delay = max(self.longest_delay, delay)
         return rules, delay
 

@@ -139,3 +139,8 @@ def test_an_intranet_site_that_the_admin_typed_works(board, dns):
 )  # fmt: skip
 def test_which_addresses_a_site_may_reach(address, from_public, from_intranet):
     assert [bounds.is_allowed(address, intranet=each) for each in (False, True)] == [from_public, from_intranet]
+
+
+def test_a_crawl_delay_of_over_a_day_is_a_block(board):
+    board.routes["/robots.txt"] = "User-agent: *\nCrawl-delay: 1e30"
+    assert (crawl(board.recipe()).outcome, board.asked()) == ("blocked", [])

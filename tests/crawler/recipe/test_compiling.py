@@ -87,3 +87,9 @@ RULES = st.dictionaries(KEYS, TOML, max_size=2)
 def test_any_data_either_compiles_or_is_refused_with_a_recipe_error(change):
     with contextlib.suppress(RecipeError):
         assert compile_recipe(BASE | change).start
+
+
+def test_a_pattern_that_would_fill_the_memory_is_refused():
+    assert compile_recipe(BASE | {"follow": {"detail": [r"/\d{4}(/\d{2}){2}/[0-9a-f]{32}.{0,2000}"]}})
+    with pytest.raises(RecipeError, match="too many repeats"):
+        compile_recipe(BASE | {"follow": {"detail": ["((a{99}){99}){99}"]}})
