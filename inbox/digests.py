@@ -18,6 +18,7 @@ from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.translation import ngettext
 
+from crawler.models import Site
 from inbox.models import Delivery, Reported, SavedSearch
 from inbox.shelves import Shelves
 from records import bulk, notify
@@ -31,6 +32,8 @@ MOST_LISTED = 100
 # In a chat, as many as fit. WeCom is the strictest, at 2,048 bytes for the text with its subject.
 CHAT_BYTES = 2000
 MORNING = time(7)
+# A morning digest that is this late was slept through, as were the night's crawls. It gives them this long.
+CATCHING_UP = timedelta(minutes=10)
 # How long a sender may take before another assumes that it died. Each failure doubles the wait, up to the longest.
 FIRST_WAIT = timedelta(minutes=2)
 LONGEST_WAIT = timedelta(hours=4)
@@ -48,6 +51,7 @@ def schedule(search: SavedSearch) -> None:
 
 
 def send_due() -> None:
+    _wait_for_missed_crawls()
     due = SavedSearch.objects.filter(next_digest_at__lte=timezone.now(), inbox__user__is_active=True)
     for search in due.select_related("inbox__user"):
         try:
@@ -63,6 +67,13 @@ def send_due() -> None:
         # The reason for a failure is shown on the search's page.
         with translation.override(delivery.search.language):
             _send(delivery)
+
+
+def _wait_for_missed_crawls() -> None:
+    now = timezone.now()
+    missed = SavedSearch.objects.filter(frequency=SavedSearch.Frequency.DAILY, next_digest_at__lt=now - CATCHING_UP)
+    if missed.exists() and Site.objects.filter(enabled=True).exclude(next_run_at=None).exists():
+        missed.update(next_digest_at=now + CATCHING_UP)
 
 
 def _write(search: SavedSearch) -> None:

@@ -1,10 +1,11 @@
 import json
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import feedparser
 import pytest
 from django.utils import timezone
 
+from crawler.sites import save_site
 from inbox import digests
 from inbox.models import Channel, Delivery, SavedSearch
 from records import notify, outbox
@@ -132,6 +133,16 @@ def test_a_daily_digest_goes_at_seven_local_time(reader, mailbox, monkeypatch):
     add("job", job("会计"))
     digests.send_due()
     assert not mailbox
+
+
+def test_a_morning_digest_that_was_slept_through_waits_for_the_missed_crawls(reader, mailbox, monkeypatch):
+    save_site({"name": "n", "kind": "job", "start": ["http://127.0.0.1:9/"], "schedule": "0 * * * *"})
+    woke = reader.save(frequency="daily").next_digest_at + timedelta(hours=2)
+    for minutes, title in ((0, "会计"), (11, "司机")):
+        monkeypatch.setattr(timezone, "now", lambda minutes=minutes: woke + timedelta(minutes=minutes))
+        add("job", job(title))
+        digests.send_due()
+    assert [message["Subject"] for message in mailbox] == ["Mine: 2 new results"]
 
 
 def test_a_digest_goes_only_to_channels_that_an_admin_gave_the_user(reader, web):
