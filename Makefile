@@ -10,6 +10,7 @@ setup: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@echo 'Installing into .venv, which takes a minute or two the first time.'
 	test -x $(VENV) || $(PYTHON) -m venv .venv
 	$(VENV) -m pip install --quiet -r requirements.txt -e .
 	$(VENV) -m compileall -q config jobs letters news inbox search crawler records
