@@ -7,6 +7,7 @@ from tqdm import tqdm
 from crawler.models import Run, Site
 from crawler.workers import processes
 from records import outbox
+from records.command import terminal_safe
 
 LISTED_FAILURES = 50
 
@@ -29,9 +30,7 @@ def crawl_now(runs: list[Run]) -> None:
 
 
 def summarise(runs: list[Run]) -> str:
-    # A site chooses its own addresses and error texts, and must not get to steer the terminal.
-    lines = (line for run in runs for line in _summary(run))
-    return "\n".join("".join(char if char.isprintable() else " " for char in line) for line in lines)
+    return "\n".join(terminal_safe(line) for run in runs for line in _summary(run))
 
 
 def _summary(run: Run) -> Iterator[str]:

@@ -138,4 +138,5 @@ def _end(run: Run, outcome: Run.Outcome) -> None:
     Sighting.objects.filter(run=run).delete()
     own = Page.objects.filter(site=run.site)
     own.filter(state__in=list(Page.State), is_detail=False).delete()
-    own.filter(state=Page.State.CLAIMED).update(state=Page.State.QUEUED)
+    # They go behind the others, in case one of them is what ended this run.
+    own.filter(state=Page.State.CLAIMED).update(state=Page.State.QUEUED, asked_in=run.id)

@@ -44,6 +44,11 @@ def prepare_database() -> None:
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
+def terminal_safe(line: str) -> str:
+    """A site chooses its own addresses and texts, and must not get to steer the terminal."""
+    return "".join(char if char.isprintable() else " " for char in line)
+
+
 def database_problem(error: Exception) -> str:
     named = " that DATABASE_URL names" if settings.DATABASE_URL else ""
     first_line = str(error).partition("\n")[0]

@@ -9,13 +9,11 @@ import time
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from typing import TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Count, Max, Min
-from django.utils import timezone
+from django.db.models import Max
 from filelock import FileLock, Timeout
 
 from records import bulk
@@ -36,18 +34,6 @@ REST = 10
 log = logging.getLogger(__name__)
 # By engine and data folder: when it last failed, if it has not worked since.
 _failed_at: dict[object, float] = {}
-
-
-@dataclass(frozen=True)
-class Lag:
-    # Changes that search does not show yet, and the age of the oldest.
-    pending: int
-    seconds: float
-
-
-def lag() -> Lag:
-    found = Outbox.objects.aggregate(pending=Count("id"), oldest=Min("marked_at"))
-    return Lag(found["pending"], (timezone.now() - found["oldest"]).total_seconds() if found["oldest"] else 0.0)
 
 
 def drain(wait: bool = True) -> None:

@@ -21,6 +21,7 @@ from crawler.discover.isolation import isolated
 from crawler.discover.previewing import Count, Preview, try_out
 from crawler.discover.sites import Found, explore, explore_afresh, first_address, rework, try_recipe
 from crawler.discover.working_out import NothingFound
+from crawler.faults import DOWN, Fault
 from crawler.models import Site
 from crawler.recipe.files import to_toml
 from crawler.recipe.secrets import masked
@@ -74,11 +75,17 @@ def _start_view(admin: CrawlerAdmin, request: HttpRequest) -> HttpResponse:
     return admin.page(request, "discover/start", title=title, address=address, picked=picked, known=site)
 
 
-def _explore(site: Site | None, url: str, example: str, browser: bool) -> Found:
+def _explore(site: Site | None, url: list[str], example: str, browser: bool) -> Found:
     given = {"render": True} if browser else {}
-    if site:
-        return explore_afresh({key: value for key, value in site.data.items() if key != "render"} | given, url, example)
-    return explore(url, None, given=given, example=example)
+    try:
+        if site:
+            old = {key: value for key, value in site.data.items() if key != "render"}
+            return explore_afresh(old | given, url[0], example)
+        return explore(url[0], None, given=given, example=example)
+    except Fault as fault:
+        if len(url) > 1 and fault.reason in DOWN:
+            return _explore(site, url[1:], example, browser)
+        raise
 
 
 def _adjust_view(admin: CrawlerAdmin, request: HttpRequest, token: str) -> HttpResponse:

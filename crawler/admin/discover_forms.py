@@ -52,10 +52,13 @@ class AddressForm(forms.Form):
         label=_("Use a browser"), help_text=_("For pages that a script draws. It needs Chromium."), required=False
     )
 
-    def clean_url(self) -> str:
+    def clean_url(self) -> list[str]:
+        """The addresses to try, in order. Many older sites have no https."""
         typed = self.cleaned_data["url"]
         try:
-            return values.address(typed if "://" in typed else f"https://{typed}")
+            return [
+                values.address(url) for url in ([typed] if "://" in typed else [f"https://{typed}", f"http://{typed}"])
+            ]
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
 

@@ -16,7 +16,15 @@ from crawler.fetch.messages import Reply, Request
 from crawler.fetch.pace import Stopped
 from crawler.fetch.transport import MAX_BYTES
 
-NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome", "msedge")
+NAMES = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    # macOS and Windows keep browsers off PATH.
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+)
 FETCHED = {"document", "script", "stylesheet", "xhr", "fetch"}
 OFFLINE = [
     "--proxy-server=http://offline.invalid",

@@ -44,7 +44,9 @@ def _main(run_ids: Collection[int] | None, leads: bool) -> None:
     from django.db import OperationalError
 
     from crawler.workers.worker import Worker
+    from records.parallel import collect_garbage_rarely
 
+    collect_garbage_rarely()
     told_to_stop: list[bool] = []
     signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
     parent = multiprocessing.parent_process()

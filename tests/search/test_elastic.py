@@ -9,6 +9,7 @@ import pytest
 
 from jobs.models import Job
 from records import outbox
+from records.models import Outbox
 from search import finding, sync
 from search.errors import Unavailable
 from tests.search.stock import JOBS, every_group, jobs, stock, titles
@@ -23,7 +24,7 @@ def test_while_the_server_is_away_writes_go_on_and_search_says_so(settings, capl
     stock({})
     with pytest.raises(Unavailable, match="does not answer"):
         finding.search(jobs())
-    assert (Job.objects.count(), sync.lag().pending) == (2, 2)
+    assert (Job.objects.count(), Outbox.objects.count()) == (2, 2)
     assert len(caplog.records) == 1
     assert "secret" not in caplog.text
 

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from records import outbox
+from records.models import Outbox
 from search import sync
 from search.engines import embedded
 from tests.search.stock import every_group, stock
@@ -58,7 +59,7 @@ def test_damage_that_only_a_write_meets_does_not_block_the_outbox(home):
     DAMAGE["file lost"](home / "index")
     ids += stock({})
     outbox.drain()
-    assert (sync.lag().pending, every_group()) == (0, ids)
+    assert (Outbox.objects.count(), every_group()) == (0, ids)
 
 
 @pytest.mark.django_db

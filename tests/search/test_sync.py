@@ -21,9 +21,9 @@ def test_a_save_and_a_delete_reach_the_index_at_the_next_tick():
     job.title = "审计"
     job.save()
     Job.objects.filter(id=gone).delete()
-    assert sync.lag().pending >= 2
+    assert Outbox.objects.count() >= 2
     tasks.drain_outbox()
-    assert (titles(q="审计"), every_group(), sync.lag()) == (["审计"], [kept], sync.Lag(0, 0))
+    assert (titles(q="审计"), every_group(), Outbox.objects.count()) == (["审计"], [kept], 0)
 
 
 def test_a_change_that_is_rolled_back_never_reaches_the_index():
@@ -96,7 +96,7 @@ def test_drift_is_found_and_mended(monkeypatch):
     with connection.cursor() as cursor:
         cursor.execute("DELETE FROM jobs_job WHERE id BETWEEN %s AND %s", [ids[2], ids[7]])
     tasks.mend_drift()
-    assert sync.lag().pending == 8
+    assert Outbox.objects.count() == 8
     outbox.drain()
     assert (every_group(), every_group(jobs(q="改过"))) == (ids[:2] + ids[8:], ids[:1])
     assert drift.mend(JOBS) == 0

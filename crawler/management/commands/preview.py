@@ -41,9 +41,11 @@ class Command(command.Command):
             )
         elif recipe:
             # As comments, so that the output can be saved as a recipe file.
-            self.stdout.write("\n".join([*(f"# {_printable(line)}".rstrip() for line in _lines(shown)), recipe]))
+            self.stdout.write(
+                "\n".join([*(f"# {command.terminal_safe(line)}".rstrip() for line in _lines(shown)), recipe])
+            )
         for line in (*shown.problems, f"Records: {len(shown.records):,}. Nothing was stored."):
-            self.stderr.write(_printable(line))
+            self.stderr.write(command.terminal_safe(line))
 
 
 def _find(target: str, kind: Kind | None, render: bool) -> Found:
@@ -66,8 +68,3 @@ def _lines(shown: Preview) -> list[str]:
                 text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
                 lines.append(f"   {name}: {text if name == 'url' or len(text) <= _WIDTH else text[:_WIDTH] + '…'}")
     return [*lines, ""]
-
-
-def _printable(text: str) -> str:
-    """A site must not get to steer the terminal."""
-    return "".join(char if char.isprintable() else " " for char in text)

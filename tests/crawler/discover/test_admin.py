@@ -119,3 +119,10 @@ def test_from_a_pasted_address_to_search_results_without_a_selector(gleanery, we
         expect(page.locator("#run .state")).to_have_text("Complete", timeout=60_000)
         results = page.get_by_role("link", name=re.compile("工程师$"))
         wait_for(lambda: page.goto(f"{address}/jobs/?q=工程师+全职") and results.count() == 2, 20)
+
+
+def test_an_address_with_no_scheme_is_found_on_a_site_without_https(admin_client, server, impatient):
+    typed = f"{server.origin}/jobs".removeprefix("http://")
+    reply = admin_client.post("/admin/crawler/site/discover/", {"url": typed}, follow=True)
+    assert reply.redirect_chain
+    assert f"http://{typed}" in reply.text
