@@ -3,6 +3,7 @@
 import contextlib
 import re
 import shutil
+import threading
 
 import psycopg
 import pytest
@@ -57,11 +58,16 @@ def stored_by(stack, table, source):
 def test_one_sites_crawl_spreads_over_the_workers_and_fetches_each_page_once(stack, web):
     board = Board(web, 700, per_page=700)
 
+    joined = threading.Event()
+
     def once_both_have_joined(request):
-        wait_for(lambda: stack.count("crawler_lease") == 2)
+        """Or a quick first worker would leave too little for a second to join."""
+        if request.path.startswith("/job/"):
+            wait_for(lambda: joined.is_set() or stack.count("crawler_lease") == 2)
+            joined.set()
         return board.answer(request)
 
-    board.routes["/job/690"] = once_both_have_joined
+    board.routes["*"] = once_both_have_joined
     stack.desk.run("crawl", stack.desk.write("wide.toml", to_toml(board.recipe(name="wide", concurrency=4))), "--queue")
     stack.wait_until_idle()
     assert stored_by(stack, "jobs_job", "wide") == BOTH

@@ -23,6 +23,8 @@ CLOSED = f"127.0.0.1:{free_port()}"
         ((*CELERY, "worker"), "CELERY_BROKER_URL", ""),
         ((*CELERY, "beat"), "CELERY_BROKER_URL", "127.0.0.1:6379"),
     ],
+    # The port differs from process to process, and xdist needs the same names in each.
+    ids=lambda value: value.replace(CLOSED, "closed") if isinstance(value, str) else None,
 )
 def test_a_wrong_setting_is_named_in_one_line_with_no_password(gleanery, words, name, value):
     env = gleanery.env | {name: value}

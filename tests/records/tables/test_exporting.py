@@ -169,7 +169,7 @@ def test_an_export_of_another_kind_is_refused():
 
 def test_missing_parquet_support_is_said_before_anything_is_written(monkeypatch):
     monkeypatch.setattr(parquet, "find_spec", lambda name: None)
-    with pytest.raises(UserError, match=r"gleanery\[parquet\]"):
+    with pytest.raises(UserError, match=r"\.\[parquet\]"):
         stream(get_kind("job"), "parquet")
 
 
