@@ -59,7 +59,7 @@ class Lane:
         self._walls = 0
         self._ending: Result | None = None
         self._urgent = True
-        self._synced_at = 0.0
+        self._synced_at = self._emptied_at = 0.0
 
     def accept(self, result: Result) -> None:
         errand, fault = result.errand, result.fault
@@ -82,15 +82,24 @@ class Lane:
 
     @property
     def is_due(self) -> bool:
-        waited = time.monotonic() - self._synced_at
+        is_hungry = not self.lease.exclusive and self._fetching < max(1, self.lease.slots)
+        return self._urgent or self._has_batch or (is_hungry and time.monotonic() - self._synced_at >= 0.1)
+
+    @property
+    def _has_batch(self) -> bool:
         if self._results and (len(self._results) * 2 >= self._target or not self._fetching):
             return True
-        is_hungry = not self.lease.exclusive and self._fetching < max(1, self.lease.slots)
-        return self._urgent or waited >= (0.1 if is_hungry else 3.0 if self.lease.exclusive else 0.5)
+        return time.monotonic() - self._emptied_at >= (3.0 if self.lease.exclusive else 0.5)
 
     def sync(self, *, leaving: bool = False) -> None:
         """Store what has been read and claim more, in one transaction."""
-        results, self._results, self._urgent = self._results, [], False
+        if leaving or self._ending or self._has_batch:
+            results, self._results, self._emptied_at = self._results, [], time.monotonic()
+        else:
+            # A list is stored at once, since its next page waits for that. Records are cheaper by the batch.
+            results = [result for result in self._results if result.errand.cursor]
+            self._results = [result for result in self._results if not result.errand.cursor]
+        self._urgent = False
         claimed = []
         add_sketches(self.recipe.kind, (draft for result in results for draft in result.drafts))
         with transaction.atomic():
@@ -135,7 +144,7 @@ class Lane:
         budget = recipe.max_pages - run.pages
         if budget < CLAIMED_BY_RUN * 2:
             budget -= pages.count_in(run, pages.State.CLAIMED, CLAIMED_BY_RUN * 2)
-        claimed = pages.claim(run, lease.id, min(self._target - self._fetching, budget))
+        claimed = pages.claim(run, lease.id, min(self._target - self._fetching - len(self._results), budget))
 
         may_share = not lease.exclusive and len(other_slots) + 1 < recipe.concurrency
         run.has_room = self.has_room = may_share and pages.count_in(run, pages.State.QUEUED, BACKLOG) == BACKLOG

@@ -1,6 +1,7 @@
 """The loop that crawls: a command, a helper process and a Celery task all run this one."""
 
 import contextlib
+import itertools
 import logging
 import queue
 import time
@@ -30,7 +31,7 @@ INDEX_EVERY = 2.0
 # Runs are taken a few at a time, and by a busy worker one at a time, so that they spread over the workers.
 RUNS_AT_A_TIME = 16
 BUSY_SHARE = 0.7
-BATCH = 100
+BATCH = 12
 
 
 class Worker:
@@ -39,7 +40,8 @@ class Worker:
         self._runs = Run.objects.filter(ended_at=None, **({} if run_ids is None else {"id__in": list(run_ids)}))
         self._lanes: list[Lane] = []
         self._paces: dict[str, Pace] = defaultdict(Pace)
-        self._fetched: queue.SimpleQueue[tuple[Lane, Errand]] = queue.SimpleQueue()
+        self._fetched: queue.PriorityQueue[tuple[bool, int, Lane, Errand]] = queue.PriorityQueue()
+        self._order = itertools.count()
         self._name = ""
         self._stored = False
         # Whether there is work here for another worker.
@@ -102,14 +104,18 @@ class Worker:
             return
         if taken := leases.take(run.id, self._name, own_hosts(recipe) | set(recipe.hosts)):
             slots = 1 if recipe.render else min(recipe.concurrency, free)
-            self._lanes.append(Lane(*taken, recipe, slots, self._paces, lambda *done: self._fetched.put(done)))
+            self._lanes.append(Lane(*taken, recipe, slots, self._paces, self._deliver))
+
+    def _deliver(self, lane: Lane, errand: Errand) -> None:
+        """Lists come first and batches are short, so that lists run ahead and leave work for other workers."""
+        self._fetched.put((errand.cursor is None, next(self._order), lane, errand))
 
     def _collect(self) -> list[tuple[Lane, Errand]]:
         fetched = []
         with contextlib.suppress(queue.Empty):
-            fetched.append(self._fetched.get(timeout=0.02))
+            fetched.append(self._fetched.get(timeout=0.02)[2:])
             while len(fetched) < BATCH:
-                fetched.append(self._fetched.get_nowait())
+                fetched.append(self._fetched.get_nowait()[2:])
         return fetched
 
     def _read(self, reader: Reader, fetched: list[tuple[Lane, Errand]]) -> None:
