@@ -87,7 +87,7 @@ def give_back(site_id: int, lease: int) -> None:
 
 def put_last(run: Run, page: Claimed) -> None:
     """If the page that ended this run was itself at fault, it would otherwise be the first of every later one."""
-    Page.objects.filter(id=page.id).update(asked_in=run.id)
+    Page.objects.filter(id=page.id).update(state=State.QUEUED, asked_in=run.id + 1)
 
 
 def count_in(run: Run, state: int, most: int) -> int:

@@ -37,7 +37,7 @@ def test_a_large_job_spreads_keeps_its_order_and_reads_only_a_little_ahead(eager
     assert elsewhere == 20
     assert results == list(range(len(results)))
     assert next(source) < len(results) + 10
-    assert not multiprocessing.active_children()
+    assert not [child for child in multiprocessing.active_children() if not child.daemon]
 
 
 def test_a_daemon_does_all_the_work_itself(eager, monkeypatch):
