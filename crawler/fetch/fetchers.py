@@ -70,10 +70,19 @@ class Fetchers:
                 self._size = size
                 self._wake()
 
-    def close(self) -> None:
+    def halt(self) -> None:
+        """Start no further request. Those under way are still delivered."""
         with self._ready:
-            self._client.close()
+            self._client.stop.set()
             self._ready.notify_all()
+
+    @property
+    def is_running(self) -> bool:
+        return any(thread.is_alive() for thread in self._threads)
+
+    def close(self) -> None:
+        self.halt()
+        self._client.close()
         if self._client.recipe.render:
             # The browser's processes end with its thread.
             for thread in self._threads:

@@ -32,6 +32,7 @@ INDEX_EVERY = 2.0
 RUNS_AT_A_TIME = 16
 BUSY_SHARE = 0.7
 BATCH = 12
+WIND_DOWN_SECONDS = 5.0
 
 
 class Worker:
@@ -52,8 +53,7 @@ class Worker:
         with leases.worker_identity() as self._name, contextlib.closing(Reader()) as reader:
             try:
                 self._loop(reader, until)
-                for lane in self._lanes:
-                    self._sync(lane, leaving=True)
+                self._wind_down(reader)
             finally:
                 for lane in self._lanes:
                     lane.close()
@@ -80,6 +80,18 @@ class Worker:
                     self._lanes.remove(lane)
                     looked = 0.0
             self._read(reader, self._collect())
+
+    def _wind_down(self, reader: Reader) -> None:
+        """Store the replies that are on their way, or the next worker would ask for those pages again."""
+        for lane in self._lanes:
+            lane.fetchers.halt()
+        ends = time.monotonic() + WIND_DOWN_SECONDS
+        while time.monotonic() < ends and any(lane.fetchers.is_running for lane in self._lanes):
+            self._read(reader, self._collect())
+        while not self._fetched.empty():
+            self._read(reader, self._collect())
+        for lane in self._lanes:
+            self._sync(lane, leaving=True)
 
     def _take_runs(self, most: int) -> None:
         leases.free_abandoned(self._name)

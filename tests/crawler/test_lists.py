@@ -2,13 +2,18 @@
 
 import gzip
 import json
+import time
 from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
+from crawler.crawling import crawl_now
 from crawler.frontier import lists
 from crawler.models import Page
+from crawler.runs import start_run
+from crawler.sites import save_site
+from crawler.workers.worker import Worker
 from jobs.models import Job
 from letters.models import Letter
 from news.models import Article
@@ -191,3 +196,12 @@ def test_a_row_with_no_link_stays_one_record_as_it_ages(web):
     for hours, new in ((1, 1), (3, 0)):
         server.routes["/"] = f"<li><b>会计</b><i>{hours}小时前</i><u>浏览 {hours}0</u></li>"
         assert crawl({"name": "n", "kind": "job", "start": [server.origin], "delay": 0, "list": rules}).new == new
+
+
+def test_a_worker_whose_turn_ends_keeps_the_replies_on_their_way(board):
+    board.routes["*"] = lambda request: time.sleep(0.5 * ("job" in request.path)) or board.answer(request)
+    run = start_run(save_site(board.recipe()))
+    Worker([run.id]).work(lambda is_idle: len(board.server.targets) > 1)
+    assert 0 < Job.objects.count() < 5
+    crawl_now([run])
+    assert (run.new, len(board.server.targets)) == (5, 6)
