@@ -23,7 +23,7 @@ FIELDS = {
     "description": "div.job-intro",
 }  # fmt: skip
 _MENU_ITEM = '<li class="menu-item"><a class="menu-link" href="/c/{0}"><i class="icon"></i>职位分类{0}</a></li>'
-# Menus, a script and a footer bring each page to about 30 KB and 500 elements, as on a real board.
+# Menus, a script and a footer bring each page to about 27 KB and 500 elements, as on a real board.
 _TOP = (
     "<!DOCTYPE html><html><head><meta charset=utf-8><title>招聘</title>"
     f"<script>window.config={json.dumps({f'setting{n}': 'v' * 40 for n in range(170)})}</script></head><body><nav><ul>"
