@@ -6,7 +6,7 @@ import signal
 import threading
 from multiprocessing.process import BaseProcess
 
-import django
+from records.parallel import set_up_child
 
 THREADS = 8
 
@@ -45,12 +45,10 @@ def _end(processes: list[BaseProcess], seconds: float) -> None:
 
 
 def _main() -> None:
-    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     told_to_stop: list[bool] = []
     signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
     os.environ["CELERY_SKIP_CHECKS"] = "1"
-    django.setup()
+    set_up_child()
     from celery.beat import Service
 
     from config.celery import app

@@ -80,11 +80,16 @@ def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: 
         pool.shutdown(cancel_futures=True)
 
 
-def _start_worker() -> None:
+def set_up_child() -> None:
+    """Call first in any spawned process."""
     # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
     django.setup()
+
+
+def _start_worker() -> None:
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    set_up_child()
     collect_garbage_rarely()
 
 

@@ -2,17 +2,16 @@
 
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
-import django
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from records.errors import UserError
+from records.parallel import set_up_child
 
 T = TypeVar("T")
 SECONDS = 8.0
@@ -67,8 +66,7 @@ def _discard() -> None:
 
 
 def _serve(pipe: Any) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    django.setup()
+    set_up_child()
     from crawler.extract.selectors import running
 
     def give_up() -> None:

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Callable, Collection
 from multiprocessing.process import BaseProcess
 
-import django
+from records.parallel import collect_garbage_rarely, cores, set_up_child
 
 
 def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess:
@@ -18,7 +18,6 @@ def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess
 def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> None:
     """Work here, with a helper on each other core while there is enough to do."""
     from crawler.workers.worker import Worker
-    from records.parallel import cores
 
     worker, helpers = Worker(run_ids), list[BaseProcess]()
 
@@ -38,13 +37,10 @@ def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> Non
 
 
 def _main(run_ids: Collection[int] | None, leads: bool) -> None:
-    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    django.setup()
+    set_up_child()
     from django.db import OperationalError
 
     from crawler.workers.worker import Worker
-    from records.parallel import collect_garbage_rarely
 
     collect_garbage_rarely()
     told_to_stop: list[bool] = []
