@@ -67,7 +67,7 @@ def seed(run: Run, recipe: Recipe) -> None:
         records = recipe.kind.model.objects.filter(id=OuterRef("record"), closed_at=None)
         current = Exists(records if recipe.kind.closes else records.filter(added_at__gte=now - RECHECK_AGE))
         known = pages.filter(current, state=State.DONE).exclude(url="").order_by("asked_in", "id").values("id")
-        delay = recipe.delay if run.delay is None else run.delay
+        delay = run.delay_for(recipe)
         most = min(recipe.max_pages // 2, int(RECHECK_SECONDS / max(delay, 0.001)))
         Page.objects.filter(id__in=known[:most]).update(state=State.QUEUED)
     queue_lists(run, recipe, first_pages(recipe))

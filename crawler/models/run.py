@@ -4,6 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from crawler.faults import Fault, Reason, describe
 from crawler.models.site import Site
+from crawler.recipe.schema import Recipe
 
 
 class Run(models.Model):
@@ -57,6 +58,9 @@ class Run(models.Model):
     @property
     def problem(self) -> str:
         return describe(self.reason, self.detail) if self.reason else ""
+
+    def delay_for(self, recipe: Recipe) -> float:
+        return recipe.delay if self.delay is None else self.delay
 
     def count(self, group: str, name: object, by: int = 1) -> int:
         counts = self.tallies.setdefault(group, {})

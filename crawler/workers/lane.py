@@ -44,7 +44,7 @@ class Lane:
     ) -> None:
         self.lease, self.recipe, self.most_slots = lease, recipe, most_slots
         self.client = client = Client(recipe, proxies.rotation_for(recipe), paces)
-        client.delay = recipe.delay if run.delay is None else run.delay
+        client.delay = run.delay_for(recipe)
         client.intranet = run.site.intranet
         client.cookies.load(run.site.cookies)
         client.robots.texts.update(run.robots)
