@@ -230,8 +230,10 @@ def _add_details(found: Found, recipe: Recipe, listed: dict[str, Fields]) -> Non
             del in_row[name]
         if "list" in data and "title" not in rules and any(is_cut(str(row.get("title"))) for row in listed.values()):
             del data["list"]["fields"]["title"]
-    elif sample.faults and "list" in data:
-        del data["detail"]
+    elif sample.faults and ("list" in data or any("title" in fields for fields in listed.values())):
+        # A feed has no [list], and an empty one says that its entries are enough.
+        data.setdefault("list", {"fields": {}})
+        data.pop("detail", None)
         note = _("The records' own pages could not be read, so only what the list shows is collected. %(why)s")
         found.notes.append(note % {"why": next(iter(sample.faults.values()))})
 

@@ -152,3 +152,13 @@ def test_a_title_from_another_list_makes_that_the_list_and_an_absent_value_is_re
     assert len(try_out(data, found.sample)[0].records) == 10
     with pytest.raises(UserError, match="“无此文字”"):
         learn(found.data, found.sample, "company", "无此文字")
+
+
+def test_a_feed_whose_pages_are_refused_is_collected_from_its_entries(web):
+    items = "".join(
+        f"<item><title>会计{n}</title><link>/job/{n}</link><description>记账</description></item>" for n in "12"
+    )
+    server = web.serve({"/feed": f"<?xml version='1.0'?><rss><channel>{items}</channel></rss>", "/robots.txt": ""})
+    server.routes["*"] = Reply(status=403)
+    run("crawl", f"{server.origin}/feed", "--kind", "job", "--delay", "0")
+    assert set(Job.objects.values_list("title", "description")) == {("会计1", "记账"), ("会计2", "记账")}
