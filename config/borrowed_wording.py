@@ -11,9 +11,13 @@ DJANGO = [
     gettext_noop("Action:"),
     gettext_noop("Add %(name)s"),
     gettext_noop("Add %s"),
+    gettext_noop("Add link"),
+    gettext_noop("After you’ve created a user, you’ll be able to edit more user options."),
     gettext_noop("Change %s"),
+    gettext_noop("Change or view list link"),
     gettext_noop("Filter"),
     gettext_noop("Log out"),
+    gettext_noop("Model name"),
     gettext_noop("My actions"),
     gettext_noop("None available"),
     gettext_noop("Recent actions"),
@@ -21,6 +25,10 @@ DJANGO = [
     gettext_noop("Select %s to view"),
     gettext_noop("Site administration"),
     gettext_noop("View site"),
+    gettext_noop(
+        "Whether the user will be able to authenticate using a password or not. If disabled, they may still be able to "
+        "authenticate using other backends, such as Single Sign-On or LDAP."
+    ),
 ]
 AXES = [
     gettext_noop("access attempt"),

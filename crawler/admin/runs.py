@@ -57,6 +57,8 @@ class RunAdmin(CrawlerAdmin):
             raise PermissionDenied
         run = get_object_or_404(Run, id=object_id if object_id.isdecimal() else 0)
         reasons = run.failures.values_list("reason").annotate(count=Count("id")).order_by("-count")
+        kind = get_kind(run.site.kind)
+        labels = {target.name: target.label for target in kind.layout.all_targets}
         drafted = run.counted("records", "drafted")
         waiting = Page.objects.filter(site=run.site, state__in=[Page.State.QUEUED, Page.State.CLAIMED])
         return self.page(
@@ -64,7 +66,7 @@ class RunAdmin(CrawlerAdmin):
             "run/run",
             title=str(run),
             run=run,
-            plural=get_kind(run.site.kind).plural,
+            plural=kind.plural,
             waiting=0 if run.ended_at else waiting.count(),
             failures=[
                 (describe(reason), count, run.failures.filter(reason=reason).order_by("id")[:LISTED_FAILURES])
@@ -75,7 +77,10 @@ class RunAdmin(CrawlerAdmin):
                 for group, label in _TALLIES.items()
                 for reason, count in run.tallies.get(group, {}).items()
             ],
-            filled={name: round(100 * count / drafted) for name, count in run.tallies.get("filled", {}).items()},
+            filled={
+                labels.get(name, name): round(100 * count / drafted)
+                for name, count in run.tallies.get("filled", {}).items()
+            },
         )
 
     @method_decorator(require_POST)

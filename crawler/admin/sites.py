@@ -86,6 +86,12 @@ class SiteAdmin(CrawlerAdmin):
     def buttons(self, site: Site) -> str:
         return render_to_string("admin/crawler/site/crawl_button.html", {"site": site})
 
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        """Django's own "Add" links lead here, and most people have an address rather than a recipe."""
+        if request.method == "GET" and "by-hand" not in request.GET:
+            return redirect("admin:crawler_site_discover")
+        return super().add_view(request, form_url, extra_context)
+
     def save_model(self, request: HttpRequest, obj: Site, form: Any, change: bool) -> None:
         obj.pk = save_site(form.recipe).pk
         # Saving here is the admin's word that the address is right, wherever it now leads.

@@ -51,7 +51,7 @@ def test_from_the_first_start_to_a_record(gleanery, web, page):
         page.get_by_role("button", name="Create the account").click()
         expect(page.get_by_role("link", name="Add a site")).to_be_visible()
 
-        page.goto(f"{address}/admin/crawler/site/add/")
+        page.goto(f"{address}/admin/crawler/site/add/?by-hand")
         for label, text in {
             "Name:": "校园招聘", "Start addresses:": f"{board.origin}/list", "Row:": "li", "Link:": "a::attr(href)",
             "Next page:": "a.next", "Fields on the page:": "title = h1\nlocation = .place\ndescription = p",
