@@ -127,10 +127,12 @@ def time_digest() -> None:
 
     from inbox import digests
     from inbox.models import SavedSearch
+    from records.models.mail import MailServer
 
     search = SavedSearch.objects.latest("id")
     SavedSearch.objects.filter(id=search.id).update(frequency="daily", next_digest_at=timezone.now())
-    with override_settings(EMAIL_HOST="localhost", EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
+    MailServer(address="from@example.com", host="localhost").save()
+    with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
         started = time.perf_counter()
         digests.send_due()
     print(f"A digest with every match new ({mail.outbox[0].subject}): {time.perf_counter() - started:.2f} s.\n")

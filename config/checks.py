@@ -31,8 +31,6 @@ def _wrong_settings() -> Iterator[checks.CheckMessage]:
     elif settings.SEARCH_IS_OPENSEARCH or settings.SEARCH_API_KEY or settings.SEARCH_CA_FILE:
         message = "A search server's settings are given, but ELASTICSEARCH_URL is not, so the embedded index is used."
         yield checks.Warning(message, "Set ELASTICSEARCH_URL, for OpenSearch too.", id="gleanery.W001")
-    if settings.EMAIL_HOST_USER and not settings.EMAIL_HOST:
-        yield checks.Warning("No e-mail can be sent.", "Set GLEANERY_SMTP_HOST.", id="gleanery.W002")
 
 
 def _wrong_database() -> Iterator[checks.CheckMessage]:

@@ -146,16 +146,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
-EMAIL_HOST = env.text("GLEANERY_SMTP_HOST")
-EMAIL_PORT = env.number("GLEANERY_SMTP_PORT", 465)
-EMAIL_HOST_USER = env.text("GLEANERY_SMTP_USER")
-EMAIL_HOST_PASSWORD = env.text("GLEANERY_SMTP_PASSWORD")
-EMAIL_USE_SSL = EMAIL_PORT == 465
-# Only a relay on this machine is spoken to in the clear.
-EMAIL_USE_TLS = not EMAIL_USE_SSL and EMAIL_HOST not in ("localhost", "127.0.0.1", "::1")
-EMAIL_TIMEOUT = 30
-DEFAULT_FROM_EMAIL = env.text("GLEANERY_SMTP_FROM", EMAIL_HOST_USER or "gleanery@localhost")
-
 USE_TZ = True
 TIME_ZONE = CELERY_TIMEZONE = env.time_zone("GLEANERY_TIME_ZONE", "Asia/Shanghai")
 LANGUAGE_CODE = "en"

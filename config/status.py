@@ -20,6 +20,7 @@ from config.models import Heartbeat
 from crawler.models import QueuedPages, Run
 from records.models import Outbox
 from records.models.upload import Upload
+from records.tables.uploads import UNFINISHED
 
 # Longer than any task's turn.
 LATE = timedelta(minutes=3)
@@ -41,7 +42,7 @@ class Queue:
 def status(request: HttpRequest) -> HttpResponse:
     workers = list(Heartbeat.objects.order_by("name"))
     runs = Run.objects.filter(ended_at=None)
-    uploads = Upload.objects.filter(state__in=[Upload.State.NEW, Upload.State.SPLITTING, Upload.State.IMPORTING])
+    uploads = Upload.objects.filter(state__in=[Upload.State.NEW, *UNFINISHED])
     index = _queue(_("Changes that search does not show yet"), Outbox.objects.all(), "marked_at")
     context = {
         "title": _("Status"),

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from crawler.faults import BLOCKED, DOWN, Reason
 from crawler.models import Run, Site
-from records.notify import NotSent, send_apprise, send_email
+from records.notify import NotSent, can_send_email, send_apprise, send_email
 
 logger = logging.getLogger(__name__)
 
@@ -83,7 +83,7 @@ def alert_admins() -> None:
     """If no message gets through, the next call tries again."""
     senders = [partial(send_apprise, url) for url in settings.ALERT_URLS]
     admins = User.objects.filter(is_superuser=True, is_active=True).exclude(email="")
-    if settings.EMAIL_HOST and (addresses := [admin.email for admin in admins]):
+    if can_send_email() and (addresses := [admin.email for admin in admins]):
         senders.append(partial(send_email, addresses))
     for site in Site.objects.filter(health__in=Site.TROUBLED, alerted=False) if senders else ():
         if not Site.objects.filter(id=site.id, alerted=False).update(alerted=True):

@@ -7,7 +7,7 @@ from datetime import timedelta
 from celery import shared_task
 from django.conf import settings
 
-from crawler import health, proxies, pruning, queued, schedule
+from crawler import health, proxies, pruning, queued, schedule, uploaded
 from crawler.models import QueuedPages, Run
 from crawler.workers import leases, processes
 from crawler.workers.worker import Worker
@@ -48,6 +48,11 @@ def read_saved_pages() -> None:
     ends = time.monotonic() + (5 if settings.HAS_BROKER else 0.5)
     while queued.read_next() and time.monotonic() < ends:
         pass
+
+
+@periodic(timedelta(seconds=1))
+def import_uploaded_pages() -> None:
+    uploaded.work()
 
 
 @periodic(timedelta(seconds=30))

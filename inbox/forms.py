@@ -1,13 +1,14 @@
 from typing import Any
 
 from django import forms
-from django.conf import settings
 from django.contrib.auth import get_user_model
 from django.utils.translation import gettext_lazy as _
 
 from inbox import lists
 from inbox.models import Inbox, SavedSearch, Token
+from records import notify
 from records.kinds import get_kind
+from records.models.mail import MailServer
 from search.clauses import NOTHING
 from search.selection import mentions
 
@@ -17,6 +18,22 @@ class EmailForm(forms.ModelForm):
         model = get_user_model()
         fields = ["email"]
         help_texts = {"email": _("Digests of your saved searches go here.")}
+
+
+class MailServerForm(forms.ModelForm):
+    class Meta:
+        model = MailServer
+        fields = ["address", "password", "host", "port", "user"]
+        # Typed again at each change, so that a stored password is never shown, nor sent to another server.
+        widgets = {"password": forms.PasswordInput({"autocomplete": "new-password"})}
+
+    def send_test(self) -> bool:
+        text = str(_("Digests and alerts will come from this address."))
+        try:
+            notify.send_email([self.instance.address], str(_("A test from Gleanery")), text, server=self.instance)
+        except notify.NotSent as error:
+            self.add_error(None, f"{self.instance.host_name}:{self.instance.port} · {error}")
+        return not self.errors
 
 
 class TokenForm(forms.ModelForm):
@@ -79,8 +96,8 @@ class SavedSearchForm(forms.ModelForm):
         given = self.cleaned_data
         if given.get("frequency", SavedSearch.Frequency.NEVER) == SavedSearch.Frequency.NEVER:
             return
-        if given["by_email"] and not settings.EMAIL_HOST:
-            self.add_error("by_email", _("No mail server is set up. An admin can set GLEANERY_SMTP_HOST."))
+        if given["by_email"] and not notify.can_send_email():
+            self.add_error("by_email", _("No mailbox is set up to send from."))
         elif given["by_email"] and given.get("email") == "":
             self.add_error("email", _("Give the address that the digest should go to."))
         elif not given["by_email"] and not given.get("channels"):

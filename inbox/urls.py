@@ -3,7 +3,7 @@ from django.contrib.auth.views import LoginView, LogoutView
 from django.urls import path
 from django.views.i18n import set_language
 
-from inbox.views import account, marking, reading, saved
+from inbox.views import account, mail, marking, reading, saved
 from search.views import converters  # noqa: F401
 
 urlpatterns = [
@@ -25,5 +25,6 @@ urlpatterns = [
     path("language/", login_not_required(set_language), name="set_language"),
     path("account/", account.account, name="account"),
     path("account/password/", account.ChangePassword.as_view(), name="password"),
+    path("account/mail/", mail.mail_server, name="mail-server"),
     path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),
 ]

@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100, unique=True, verbose_name='name')),
-                ('url', models.CharField(help_text='Such as dingtalk://TOKEN, wecombot://KEY, feishu://TOKEN or tgram://BOT_TOKEN/CHAT_ID.', max_length=1000, verbose_name='Apprise address')),
+                ('url', models.CharField(help_text='Paste the address of a DingTalk, WeCom or Feishu group robot; if DingTalk gave you a secret (SEC…), add it after a space. Any Apprise address will do too, such as tgram://BOT_TOKEN/CHAT_ID. Saving sends a test.', max_length=1000, verbose_name='webhook address')),
                 ('users', models.ManyToManyField(help_text='Who may send digests here. They see its name, never its address.', related_name='channels', to=settings.AUTH_USER_MODEL, verbose_name='users')),
             ],
             options={

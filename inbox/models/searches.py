@@ -18,9 +18,12 @@ class Channel(models.Model):
 
     name = models.CharField(_("name"), max_length=100, unique=True)
     url = models.CharField(
-        _("Apprise address"),
+        _("webhook address"),
         max_length=1000,
-        help_text=_("Such as dingtalk://TOKEN, wecombot://KEY, feishu://TOKEN or tgram://BOT_TOKEN/CHAT_ID."),
+        help_text=_(
+            "Paste the address of a DingTalk, WeCom or Feishu group robot; if DingTalk gave you a secret (SEC…), add "
+            "it after a space. Any Apprise address will do too, such as tgram://BOT_TOKEN/CHAT_ID. Saving sends a test."
+        ),
     )
     users = models.ManyToManyField(
         settings.AUTH_USER_MODEL,

@@ -21,6 +21,7 @@ from inbox.models import SavedSearch
 from inbox.models.searches import new_feed_key
 from inbox.shelves import Shelves
 from inbox.views.marking import Change
+from records import notify
 from search import finding
 from search.errors import Unavailable
 from search.views.items import items_of, printable
@@ -59,6 +60,7 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
         "search": search,
         "form": form,
         "feed_url": request.build_absolute_uri(reverse("feed", args=[search.feed_key])),
+        "can_send_email": notify.can_send_email(),
         "stuck": search.deliveries.exclude(error="").first(),
     }
     return render(request, "inbox/saved.html", context)
@@ -110,6 +112,12 @@ def feed(request: HttpRequest, key: str) -> HttpResponse:
                 updateddate=item.record.added_at,
             )
     return HttpResponse(atom.writeString("utf-8"), atom.content_type, headers={"Cache-Control": "private"})
+
+
+def way_back(request: HttpRequest) -> HttpResponse | None:
+    """To the saved search from which an admin went to set up a destination."""
+    id = request.GET.get("saved", "")
+    return redirect("saved-search", id) if id.isascii() and id.isdecimal() else None
 
 
 def _own(request: HttpRequest, id: int) -> SavedSearch:

@@ -1,3 +1,4 @@
+import django.core.validators
 import django.db.models.deletion
 import django.utils.timezone
 import records.models.upload
@@ -29,6 +30,21 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='MailServer',
+            fields=[
+                ('id', models.IntegerField(default=1, editable=False, primary_key=True, serialize=False)),
+                ('address', models.EmailField(help_text='A mailbox of yours, such as you@qq.com.', max_length=254, verbose_name='Send from')),
+                ('password', models.CharField(blank=True, help_text="For QQ and 163, switch on SMTP in the mailbox's settings, and paste the code that it gives you.", max_length=500, verbose_name='Password or authorisation code')),
+                ('host', models.CharField(blank=True, help_text='If empty, smtp.qq.com for you@qq.com, and so on.', max_length=253, verbose_name='SMTP server')),
+                ('port', models.IntegerField(default=465, help_text='465 is TLS from the start. Any other must offer STARTTLS, unless the server is on this machine.', validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(65535)], verbose_name='Port')),
+                ('user', models.CharField(blank=True, help_text='If empty, the address.', max_length=254, verbose_name='Sign-in name')),
+            ],
+            options={
+                'verbose_name': 'mail server',
+                'verbose_name_plural': 'mail server',
+            },
+        ),
+        migrations.CreateModel(
             name='Outbox',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -44,13 +60,13 @@ class Migration(migrations.Migration):
                 ('leased_until', models.DateTimeField(default=django.utils.timezone.now, editable=False)),
                 ('attempts', models.SmallIntegerField(default=0, editable=False)),
                 ('kind', models.CharField(max_length=30, verbose_name='kind of record')),
-                ('file', models.FileField(help_text='CSV, TSV, XLS, XLSX, JSON, JSON Lines or Parquet.', upload_to=records.models.upload.stored_name, verbose_name='file')),
+                ('file', models.FileField(help_text='CSV, TSV, XLS, XLSX, JSON, JSON Lines, Parquet or a saved page, or many in one zip or tar archive.', upload_to=records.models.upload.stored_name, verbose_name='file')),
                 ('name', models.CharField(editable=False, max_length=255, verbose_name='name')),
                 ('source', models.CharField(blank=True, help_text="Shown with each record. If empty, the file's name.", max_length=200, verbose_name='source')),
                 ('as_of', models.DateTimeField(default=django.utils.timezone.now, help_text='Dates such as “3 days ago” count from this, unless a column says when each row was collected.', verbose_name='collected at')),
                 ('language', models.CharField(default='en', editable=False, max_length=10)),
                 ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='uploaded')),
-                ('state', models.CharField(choices=[('new', 'Looking at the columns'), ('review', 'Waiting for you'), ('splitting', 'Reading'), ('importing', 'Importing'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='new', editable=False, max_length=9, verbose_name='state')),
+                ('state', models.CharField(choices=[('new', 'Looking at the columns'), ('unpacking', 'Unpacking and reading'), ('review', 'Waiting for you'), ('splitting', 'Reading'), ('importing', 'Importing'), ('done', 'Done'), ('failed', 'Failed')], db_index=True, default='new', editable=False, max_length=9, verbose_name='state')),
                 ('error', models.TextField(default='', editable=False)),
                 ('tables', models.JSONField(default=list, editable=False)),
                 ('choices', models.JSONField(default=dict, editable=False)),
@@ -58,6 +74,7 @@ class Migration(migrations.Migration):
                 ('row_count', models.BigIntegerField(default=0, editable=False)),
                 ('share', models.FloatField(default=0, editable=False)),
                 ('summary', models.JSONField(default=dict, editable=False)),
+                ('archive', models.ForeignKey(editable=False, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='contents', to='records.upload')),
             ],
             options={
                 'verbose_name': 'upload',

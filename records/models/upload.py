@@ -22,10 +22,11 @@ class Leased(models.Model):
 
 
 class Upload(Leased):
-    """A table file that the workers import."""
+    """A table, a saved page, or an archive of either, that the workers import."""
 
     class State(models.TextChoices):
         NEW = "new", _("Looking at the columns")
+        UNPACKING = "unpacking", _("Unpacking and reading")
         REVIEW = "review", _("Waiting for you")
         SPLITTING = "splitting", _("Reading")
         IMPORTING = "importing", _("Importing")
@@ -34,8 +35,14 @@ class Upload(Leased):
 
     kind = models.CharField(_("kind of record"), max_length=30)
     file = models.FileField(
-        _("file"), upload_to=stored_name, help_text=_("CSV, TSV, XLS, XLSX, JSON, JSON Lines or Parquet.")
+        _("file"),
+        upload_to=stored_name,
+        help_text=_(
+            "CSV, TSV, XLS, XLSX, JSON, JSON Lines, Parquet or a saved page, or many in one zip or tar archive."
+        ),
     )
+    # For a table that came out of one.
+    archive = models.ForeignKey("self", models.SET_NULL, null=True, related_name="contents", editable=False)
     name = models.CharField(_("name"), max_length=255, editable=False)
     source = models.CharField(
         _("source"), max_length=200, blank=True, help_text=_("Shown with each record. If empty, the file's name.")

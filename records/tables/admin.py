@@ -60,9 +60,10 @@ class UploadAdmin(admin.ModelAdmin):
             "kind": kind,
             "form": form,
             "is_working": upload.state in (State.NEW, *UNFINISHED),
-            "percent": int(100 * upload.share * summary["read"] / max(upload.row_count, 1)),
+            "percent": min(100, int(100 * upload.share * summary["read"] / max(upload.row_count, 1))),
             "summary": summary.describe(kind) if summary["read"] else [],
             "rejects": list(islice(rejects_of(upload), REJECTS_SHOWN)) if summary["rejected"] else [],
+            "contents": upload.contents.order_by("id"),
             "can_delete": self.has_delete_permission(request, upload),
         }
         headers = {"Refresh": "1" if upload.state == State.NEW else "2"} if context["is_working"] else {}

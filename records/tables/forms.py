@@ -9,6 +9,7 @@ from django.utils.text import capfirst
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from records.archives import PAGE_ENDINGS, is_archive
 from records.errors import UserError
 from records.kinds import all_kinds, get_kind
 from records.models.upload import Upload
@@ -39,7 +40,9 @@ class UploadForm(forms.ModelForm):
     def save(self, commit: bool = True) -> Upload:
         upload = self.instance
         upload.name, upload.language = self.cleaned_data["file"].name, get_language()
-        upload.source = upload.source or PurePath(upload.name).stem[:200]
+        upload.source = upload.source or PurePath(upload.name).stem.removesuffix(".tar")[:200]
+        if is_archive(upload.name) or upload.name.lower().endswith(PAGE_ENDINGS):
+            upload.state = Upload.State.UNPACKING
         return super().save(commit)
 
 

@@ -34,7 +34,7 @@ Work = TypeVar("Work", Upload, UploadPart)
 LEASE = timedelta(minutes=2)
 MAX_ATTEMPTS = 4
 MAX_SHEETS_SHOWN = 50
-UNFINISHED = (State.SPLITTING, State.IMPORTING)
+UNFINISHED = (State.UNPACKING, State.SPLITTING, State.IMPORTING)
 
 log = logging.getLogger(__name__)
 
@@ -43,12 +43,12 @@ def work(seconds: float) -> None:
     """Do what is waiting, for about this long."""
     ends = time.monotonic() + seconds
     while True:
-        if upload := _claim(Upload.objects.filter(state__in=(State.NEW, State.SPLITTING))):
+        if upload := claim(Upload.objects.filter(state__in=(State.NEW, State.SPLITTING))):
             # Resuming means reading the file again up to that point, so this gets a longer turn.
-            _attempt(upload, upload, _inspect if upload.state == State.NEW else lambda it: _split(it, 4 * seconds))
-        elif part := _claim(UploadPart.objects.filter(is_done=False, upload__state__in=UNFINISHED)):
+            attempt(upload, upload, _inspect if upload.state == State.NEW else lambda it: _split(it, 4 * seconds))
+        elif part := claim(UploadPart.objects.filter(is_done=False, upload__state__in=UNFINISHED)):
             if upload := Upload.objects.filter(id=part.upload_id).first():
-                _attempt(upload, part, _import_part)
+                attempt(upload, part, _import_part)
         else:
             break
         if time.monotonic() > ends:
@@ -66,7 +66,7 @@ def rejects_of(upload: Upload) -> Iterator[Reject]:
             yield from (Reject(*reject) for reject in _unpack(data))
 
 
-def _claim(waiting: QuerySet[Work]) -> Work | None:
+def claim(waiting: QuerySet[Work]) -> Work | None:
     now = timezone.now()
     for id_ in waiting.filter(leased_until__lte=now).order_by("id").values_list("id", flat=True)[:50]:
         row = waiting.model._default_manager.filter(id=id_)
@@ -75,7 +75,7 @@ def _claim(waiting: QuerySet[Work]) -> Work | None:
     return None
 
 
-def _attempt(upload: Upload, claimed: Work, action: Callable[[Work], None]) -> None:
+def attempt(upload: Upload, claimed: Work, action: Callable[[Work], None]) -> None:
     with translation.override(upload.language):
         try:
             if claimed.attempts > MAX_ATTEMPTS:
@@ -84,7 +84,7 @@ def _attempt(upload: Upload, claimed: Work, action: Callable[[Work], None]) -> N
         except UserError as error:
             if upload.state == State.SPLITTING and claimed is upload:
                 # The rows up to the fault are still imported, as they are by the command.
-                _in_state(upload).update(state=State.IMPORTING, error=str(error))
+                in_state(upload).update(state=State.IMPORTING, error=str(error))
             else:
                 _end(upload, str(error))
         except Exception:
@@ -92,8 +92,19 @@ def _attempt(upload: Upload, claimed: Work, action: Callable[[Work], None]) -> N
             log.exception("Importing %s failed, and will be tried again.", upload.name)
 
 
-def _in_state(upload: Upload) -> QuerySet[Upload]:
+def in_state(upload: Upload) -> QuerySet[Upload]:
     return Upload.objects.filter(id=upload.id, state=upload.state)
+
+
+def advance(upload: Upload, number: int, pausing: bool, **progress: Any) -> bool:
+    """Count this part, and renew the lease or give it up. False if another worker was first, or the user cancelled."""
+    until = timezone.now() + (timedelta() if pausing else LEASE)
+    unchanged = in_state(upload).filter(part_count=number)
+    return bool(unchanged.update(part_count=number + 1, attempts=0, leased_until=until, **progress))
+
+
+def pack_rejects(rejects: list[Reject]) -> bytes:
+    return _pack([tuple(reject) for reject in rejects]) if rejects else b""
 
 
 def _options(upload: Upload) -> Options:
@@ -108,7 +119,7 @@ def _inspect(upload: Upload) -> None:
         ]
     if not tables:
         raise UserError(_("It is empty."))
-    _in_state(upload).update(state=State.REVIEW, tables=tables, attempts=0, leased_until=timezone.now())
+    in_state(upload).update(state=State.REVIEW, tables=tables, attempts=0, leased_until=timezone.now())
 
 
 def _split(upload: Upload, seconds: float) -> None:
@@ -118,27 +129,18 @@ def _split(upload: Upload, seconds: float) -> None:
         for number, batch in enumerate(islice(batches, upload.part_count, None), upload.part_count):
             pausing, data = time.monotonic() > ends, _pack_batch(batch)
             with transaction.atomic():
-                if (
-                    not _in_state(upload)
-                    .filter(part_count=number)
-                    .update(
-                        part_count=number + 1,
-                        row_count=F("row_count") + len(batch.lines),
-                        share=batch.progress,
-                        attempts=0,
-                        leased_until=timezone.now() + (timedelta() if pausing else LEASE),
-                    )
-                ):
+                rows = F("row_count") + len(batch.lines)
+                if not advance(upload, number, pausing, row_count=rows, share=batch.progress):
                     return
                 UploadPart.objects.create(upload=upload, data=data)
             if pausing:
                 return
-    _in_state(upload).update(state=State.IMPORTING, share=1)
+    in_state(upload).update(state=State.IMPORTING, share=1)
 
 
 def _import_part(part: UploadPart) -> None:
     converted = convert(_unpack_batch(part.data))
-    rejects = _pack([tuple(reject) for reject in converted.rejects]) if converted.rejects else b""
+    rejects = pack_rejects(converted.rejects)
     with transaction.atomic():
         if UploadPart.objects.filter(id=part.id, is_done=False).update(is_done=True, data=rejects):
             save(converted)

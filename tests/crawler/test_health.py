@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from crawler import health
 from crawler.models import Site
+from records.models.mail import MailServer
 from tests.support.boards import Board, crawl
 from tests.support.web import Reply
 
@@ -51,7 +52,8 @@ def test_a_title_selector_that_fits_no_page_breaks_the_run(web):
 
 def test_admins_are_told_once_for_each_time_that_a_site_breaks(web, board, settings, admin_user, mailoutbox):
     hook = web.serve({"/hook": Reply()})
-    settings.EMAIL_HOST, settings.ALERT_URLS = "localhost", [f"{hook.origin.replace('http', 'json')}/hook"]
+    MailServer.objects.create(address="from@example.com", host="127.0.0.1")
+    settings.ALERT_URLS = [f"{hook.origin.replace('http', 'json')}/hook"]
     for is_down, told in [(False, 0), (True, 1), (True, 1), (False, 1), (True, 2)]:
         board.routes["/list"] = Reply(status=500) if is_down else board.answer
         crawl(board.recipe())

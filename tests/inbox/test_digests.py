@@ -165,7 +165,7 @@ def test_a_digest_goes_only_to_channels_that_an_admin_gave_the_user(reader, web)
 
 def test_a_digest_cannot_be_switched_on_without_a_mail_server(reader):
     reply = reader.post(f"/saved/{reader.save().id}/", {"name": "Mine", "frequency": "daily", "by_email": "on"})
-    assert b"GLEANERY_SMTP_HOST" in reply.content
+    assert b"No mailbox is set up" in reply.content
     assert SavedSearch.objects.get().next_digest_at is None
 
 

@@ -13,7 +13,7 @@ from tests.support.boards import crawl
 from tests.support.readers import Reader
 
 # These need a server, or never return. They are parsed here, and run by the tests of their own features.
-NOT_RUN = {"--publish", "serve", "restore", "check", "sendtestemail"}
+NOT_RUN = {"--publish", "serve", "restore", "check"}
 
 
 def load(name):

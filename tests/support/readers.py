@@ -9,6 +9,7 @@ from django.contrib.auth import get_user_model
 from django.test import Client
 from parsel import Selector
 
+from records.models.mail import MailServer
 from tests.support.installation import free_port
 
 PASSWORD = "a long password"
@@ -75,13 +76,12 @@ class Mailbox(list):
 
 
 @pytest.fixture
-def mailbox(settings):
+def mailbox(db, settings):
     box = Mailbox()
     server = Controller(box, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
     server.start()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    settings.EMAIL_USE_SSL = settings.EMAIL_USE_TLS = False
+    MailServer.objects.create(address="from@example.com", host="127.0.0.1", port=server.port)
     yield box
     server.stop()
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from crawler import proxies, queued, saved
-from records import command, outbox
+from records import archives, command, outbox
 from records.dates import read_date
 from records.decoding import decode
 from records.errors import UserError
@@ -28,7 +28,9 @@ class Command(command.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("what", choices=[*(kind.plural for kind in all_kinds()), "proxies"])
-        parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder of them")
+        parser.add_argument(
+            "paths", nargs="+", type=Path, metavar="PATH", help="a file, or a folder or archive of them"
+        )
         parser.add_argument("--as-of", metavar="TIME", help='when it was collected, such as "2024-03-15 10:00"')
         parser.add_argument("--source", metavar="NAME", help="the records' source (default: the file's name)")
         parser.add_argument(
@@ -44,7 +46,11 @@ class Command(command.Command):
             added = proxies.add_proxies("\n".join(decode(path.read_bytes()) for path in paths))
             self.stdout.write(f"New proxies: {added:,}.")
             return
-        kind, as_of = get_kind(what), _read_time(options["as_of"])
+        with archives.as_folders(paths) as unpacked:
+            self._import(get_kind(what), unpacked, queue, options)
+
+    def _import(self, kind: Kind, paths: list[Path], queue: bool, options: dict[str, Any]) -> None:
+        as_of = _read_time(options["as_of"])
         source = (options["source"] or "").strip()[:200] or None
         pages = [path for path in paths if saved.holds_pages(path) or (options["recipe"] and path.is_file())]
         tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
