@@ -47,7 +47,6 @@ def _end(processes: list[BaseProcess], seconds: float) -> None:
 def _main() -> None:
     told_to_stop: list[bool] = []
     signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
-    os.environ["CELERY_SKIP_CHECKS"] = "1"
     set_up_child()
     from celery.beat import Service
 

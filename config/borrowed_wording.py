@@ -45,12 +45,3 @@ AXES = [
     gettext_noop("Path"),
     gettext_noop("POST Data"),
 ]
-CELERY_BEAT = [
-    gettext_noop("Arguments"),
-    gettext_noop('Cron Days Of The Week to Run. Use "*" for "all", Sunday is 0 or 7, Monday is 1. (Example: "0,5")'),
-    gettext_noop('Cron Months (1-12) Of The Year to Run. Use "*" for "all". (Example: "1,12")'),
-    gettext_noop("Execution Options"),
-    gettext_noop("Microsecond"),
-    gettext_noop("Microseconds"),
-    gettext_noop("Periodic Tasks Using This Schedule"),
-]

@@ -1,9 +1,7 @@
-from axes.models import AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib import admin
 from django.urls import include, path
 from django.utils.module_loading import module_has_submodule
-from django_celery_beat.models import ClockedSchedule, SolarSchedule
 
 from config import views
 from config.first_account import first_account
@@ -11,8 +9,6 @@ from config.status import status
 
 # Done here rather than at start-up, so that commands do not import the admin's forms and views.
 admin.autodiscover()
-# These stay empty.
-admin.site.unregister([AccessFailureLog, AccessLog, ClockedSchedule, SolarSchedule])
 
 urlpatterns = [
     path("", views.home, name="home"),
