@@ -1,6 +1,7 @@
 """The connection to Elasticsearch or OpenSearch, and its errors as ours."""
 
 import logging
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -33,13 +34,13 @@ class OpenSearchNode(Urllib3HttpNode):
 
 
 def client() -> Elasticsearch:
-    return _client(
-        settings.ELASTICSEARCH_URL, settings.SEARCH_IS_OPENSEARCH, settings.SEARCH_API_KEY, settings.SEARCH_CA_FILE
-    )
+    """One for each process: Celery forks its children after the start-up check, and they would share its socket."""
+    given = settings.ELASTICSEARCH_URL, settings.SEARCH_IS_OPENSEARCH, settings.SEARCH_API_KEY, settings.SEARCH_CA_FILE
+    return _client(os.getpid(), *given)
 
 
 @cache
-def _client(urls: str, is_opensearch: bool, api_key: str, ca_file: str) -> Elasticsearch:
+def _client(process: int, urls: str, is_opensearch: bool, api_key: str, ca_file: str) -> Elasticsearch:
     options: dict[str, Any] = {"request_timeout": 20, "max_retries": 2}
     options |= {"node_class": OpenSearchNode} if is_opensearch else {}
     options |= {"api_key": api_key} if api_key else {}

@@ -1,5 +1,6 @@
 import base64
 import json
+import os
 import ssl
 import subprocess
 import threading
@@ -33,6 +34,16 @@ def test_a_wrong_address_is_named(settings):
     settings.ELASTICSEARCH_URL = "localhost"
     with pytest.raises(Unavailable, match="ELASTICSEARCH_URL"):
         finding.count(jobs())
+
+
+def test_a_forked_worker_does_not_share_its_parent_s_connections(settings, monkeypatch):
+    from search.engines.elastic_client import client
+
+    settings.ELASTICSEARCH_URL = f"http://127.0.0.1:{free_port()}"
+    parents = client()
+    assert client() is parents
+    monkeypatch.setattr(os, "getpid", lambda: 0)
+    assert client().transport is not parents.transport
 
 
 @pytest.fixture
