@@ -26,6 +26,11 @@ _FIRM = re.compile(
 _DISTRICT = re.compile(r"[\u4e00-\u9fff]{1,3}(?:新区|区|县)")
 _PIECES = re.compile(r"[|｜/,，;；\n\xa0]|\s{2,}|(?<![\x00-\x7f]) | (?![\x00-\x7f])")
 _NUMBER = re.compile(r"\d[\d,]*(?:\.\d+)?")
+_NEGOTIABLE = re.compile(
+    r"面[议議谈]|[可另商]议|待定|保密|不限|negotiable|competitive|(?:un|not )(?:disclosed|specified)"
+    r"|\b(?:doe|tb[acd])\b|depend\w+ (?:up)?on",
+    re.IGNORECASE,
+)
 _BARE = re.compile(r"[\d,.]+(?: ?[-~–至] ?[\d,.]+)?")
 _UNIT = re.compile(r"[千万]|(?<![a-z])[kw](?![a-z])", re.IGNORECASE)
 _PERIODS = {
@@ -45,6 +50,11 @@ def is_company(cell: str) -> bool:
 def is_pay(cell: str) -> bool:
     """A number alone could be an id or a count."""
     return len(cell) <= 80 and not _NUMBER.fullmatch(cell) and bool(read_pay(cell) or "面议" in cell)
+
+
+def is_negotiable(cell: str) -> bool:
+    """With a figure beside the word, there was something to read."""
+    return len(cell) <= 80 and bool(_NEGOTIABLE.search(cell)) and not _NUMBER.search(cell)
 
 
 def is_place(cell: str) -> bool:

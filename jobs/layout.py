@@ -52,6 +52,7 @@ TARGETS = (
         telling=MOST,
         strict=True,
         fills=("salary_min", "salary_max"),
+        declines=cells.is_negotiable,
     ),
     Target("salary_min", _("lowest pay"), names=_bound(_LOW, f"(?:{_PAY}|amount|sal)") + "|起薪", kept=True),
     Target("salary_max", _("highest pay"), names=_bound(_HIGH, f"(?:{_PAY}|amount|sal)"), kept=True),

@@ -41,6 +41,8 @@ class Target:
     unless: str = ""
     # The model's columns that a readable cell fills. The summary counts the cells that fill none.
     fills: tuple[str, ...] = ()
+    # Whether a cell says that there is no value, and so is read rightly by filling none.
+    declines: Callable[[str], object] = lambda cell: False
 
 
 @dataclass(frozen=True, eq=False)

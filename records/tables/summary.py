@@ -46,6 +46,7 @@ class Summary:
         for target in (target for target in kind.layout.all_targets if target.fills):
             stated = [draft for draft in drafts if target.name in draft.raw]
             unread = [draft for draft in stated if all(draft.values[name] is None for name in target.fills)]
+            unread = [draft for draft in unread if not target.declines(str(draft.raw[target.name]))]
             self.counts |= {f"stated:{target.name}": len(stated), f"unread:{target.name}": len(unread)}
             texts = dict.fromkeys(" ".join(str(draft.raw[target.name]).split())[:30] for draft in unread)
             self.examples[target.name] = list(texts)[:_EXAMPLES]

@@ -31,10 +31,15 @@ def save(tmp_path):
     return write
 
 
+def test_pay_that_is_open_to_negotiation_is_not_called_unreadable(save):
+    rows = [["会计", pay] for pay in ("8-9k", "面议", "Competitive salary", "急聘")]
+    out, _err = run("import", "jobs", save("a.csv", [["职位", "薪资"], *rows]))
+    assert "Unreadable pay: 25.0% of the 4 rows that have it (急聘)" in out
+
+
 def test_the_summary_counts_and_the_rejected_rows_are_written_out(save, home):
     out, err = run("import", "jobs", save("猎聘.csv", [HEADER, *ROWS, ["", "=无名", "", "", ""]]))
     assert "4 read: 3 new (0 of them folded into others), 0 updated, 0 unchanged, 1 rejected." in out
-    assert "Unreadable pay: 33.3% of the 3 rows that have it (面议)" in out
     (rejected,) = (home / "rejected").iterdir()
     assert str(rejected) in err
     assert list(csv.reader(rejected.read_text("utf-8-sig").splitlines()))[1][1:5] == [
