@@ -1,7 +1,9 @@
 """Reads settings from environment variables, and stops start-up when one is wrong."""
 
 import os
+import re
 import secrets
+from contextlib import suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -52,7 +54,30 @@ def data_folder(name: str) -> Path:
         raise ImproperlyConfigured(
             f"Cannot create {folder} ({error.strerror}). Set {name} to a writable folder."
         ) from None
+    # Unless it holds something already, and so may have other uses.
+    with suppress(OSError):
+        if not any(folder.iterdir()):
+            folder.chmod(0o700)
     return folder
+
+
+def make_private(path: Path) -> None:
+    """SQLite would make its file readable by all. It gives its log the mode that the file has."""
+    with suppress(OSError):
+        path.touch(mode=0o600, exist_ok=False)
+
+
+def existing_path(name: str) -> str:
+    if text(name) and not Path(text(name)).exists():
+        raise ImproperlyConfigured(f"{name} names {text(name)}, which does not exist.")
+    return text(name)
+
+
+def index_prefix(name: str, default: str) -> str:
+    value = text(name, default)
+    if not re.fullmatch(r"[a-z0-9][a-z0-9_.-]{0,99}", value):
+        raise ImproperlyConfigured(f"{name} must be lower-case letters, digits, _ and -, not {value!r}.")
+    return value
 
 
 def address(name: str, default: str, schemes: tuple[str, ...], example: str) -> str:
@@ -90,11 +115,10 @@ def postgresql(name: str) -> dict[str, Any] | None:
 
 
 def broker(name: str) -> str:
-    url = address(
-        name, "memory://", ("memory", "redis", "rediss", "redis+socket", "amqp", "amqps"), "redis://host:6379/0"
-    )
-    if url.startswith("redis"):
-        _require("redis", name)
+    url = address(name, "", ("memory", "redis", "rediss", "redis+socket"), "redis://host:6379/0")
+    if not url.lower().startswith("redis"):
+        return "memory://"
+    _require("redis", name)
     return url
 
 

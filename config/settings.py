@@ -16,6 +16,8 @@ SITE_URL = env.site_address("GLEANERY_URL", "http://127.0.0.1:8000")
 PLUGIN_PACKAGES = env.words("GLEANERY_PLUGINS")
 CHROMIUM = env.text("GLEANERY_CHROMIUM")
 REQUESTS_PER_WORKER = env.number("GLEANERY_REQUESTS", 512)
+CA_BUNDLE = env.existing_path("REQUESTS_CA_BUNDLE")
+PUBLISH_URL = env.text("GLEANERY_PUBLISH_URL")
 # Not at commas, which Apprise addresses hold.
 ALERT_URLS = env.text("GLEANERY_ALERT_URLS").split()
 
@@ -55,6 +57,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
+    "config.hosts.refuse_other_names",
     "config.proxy.see_through_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -88,6 +91,7 @@ STATIC_URL = "/static/"
 # Files are served from where they are installed, so there is no collectstatic step.
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "uploads"
+FILE_UPLOAD_PERMISSIONS = 0o600
 
 SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",
@@ -101,6 +105,8 @@ SQLITE = {
 DATABASE_URL = env.text("DATABASE_URL")
 DATABASES: dict[str, Any] = {"default": env.postgresql("DATABASE_URL") or SQLITE}
 DATABASES["default"]["CONN_MAX_AGE"] = 600
+if not DATABASE_URL:
+    env.make_private(HOME / "gleanery.sqlite3")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 STORAGES = {
     "default": {
@@ -112,14 +118,16 @@ STORAGES = {
 ELASTICSEARCH_URL = env.text("ELASTICSEARCH_URL")
 SEARCH_IS_OPENSEARCH = env.flag("GLEANERY_OPENSEARCH")
 SEARCH_API_KEY = env.text("GLEANERY_SEARCH_API_KEY")
-SEARCH_CA_FILE = env.text("GLEANERY_SEARCH_CA_FILE")
-SEARCH_PREFIX = env.text("GLEANERY_SEARCH_PREFIX", "gleanery")
+SEARCH_CA_FILE = env.existing_path("GLEANERY_SEARCH_CA_FILE")
+SEARCH_PREFIX = env.index_prefix("GLEANERY_SEARCH_PREFIX", "gleanery")
 SEARCH_SHARDS = env.number("GLEANERY_SEARCH_SHARDS", 1)
 SEARCH_REPLICAS = env.number("GLEANERY_SEARCH_REPLICAS", 0, least=0)
 
 CELERY_BROKER_URL = env.broker("CELERY_BROKER_URL")
 HAS_BROKER = CELERY_BROKER_URL != "memory://"
 CELERY_BEAT_SCHEDULER = "config.beat:Scheduler"
+# Beat knows only intervals. In a zone with summer time, it would fire without pause in the hour that repeats.
+CELERY_TIMEZONE = "UTC"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_RESULT_EXPIRES = None
 # Together these keep a busy worker from holding messages that an idle one could take.
@@ -127,7 +135,9 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_ENABLE_PREFETCH_COUNT_REDUCTION = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_keepalive": True}
+CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 30, "socket_keepalive": True}
+# Left alone, kombu checks no certificate.
+CELERY_BROKER_USE_SSL = CELERY_BROKER_URL.lower().startswith("rediss:") and {"ssl_cert_reqs": "required"}
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
 LOGIN_URL = "login"
@@ -147,7 +157,7 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 
 USE_TZ = True
-TIME_ZONE = CELERY_TIMEZONE = env.time_zone("GLEANERY_TIME_ZONE", "Asia/Shanghai")
+TIME_ZONE = env.time_zone("GLEANERY_TIME_ZONE", "Asia/Shanghai")
 LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("zh-hans", "简体中文")]
 

@@ -83,9 +83,8 @@ def _problems(alive: list[Heartbeat], index: Queue) -> list[str]:
 
 def _parts() -> dict[str, str]:
     server = "OpenSearch" if settings.SEARCH_IS_OPENSEARCH else "Elasticsearch"
-    broker = "Redis" if settings.CELERY_BROKER_URL.startswith("redis") else "AMQP"
     return {
         _("Database"): "PostgreSQL" if settings.DATABASE_URL else "SQLite",
-        _("Broker"): broker if settings.HAS_BROKER else _("Built in"),
+        _("Broker"): "Redis" if settings.HAS_BROKER else _("Built in"),
         _("Search index"): server if settings.ELASTICSEARCH_URL else _("Built in"),
     }

@@ -34,7 +34,7 @@ class Target:
 def target_of(url: str) -> Target:
     """No message repeats the address, which holds a password."""
     if not (parts := _URL.fullmatch(url.strip())) or int(parts["port"] or 0) > 65535:
-        raise UserError("Give an address such as mysql://USER:PASSWORD@HOST:3306/DATABASE, or postgresql://…")
+        raise UserError("Set GLEANERY_PUBLISH_URL to mysql://USER:PASSWORD@HOST:3306/DATABASE, or postgresql://…")
     driver = "psycopg" if parts["scheme"].lower().startswith("postgres") else "pymysql"
     options: dict[str, Any] = dict(parse_qsl(parts["options"] or ""))
     if not set(options) <= set(_OPTIONS[driver]):

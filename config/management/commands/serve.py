@@ -7,7 +7,7 @@ from typing import Any
 import waitress
 from django.conf import settings
 
-from config import first_account
+from config import environment, first_account, hosts
 from config.background import Background
 from records import command
 from records.errors import UserError
@@ -27,10 +27,10 @@ class Command(command.Command):
         if not 0 < port < 65536:
             raise UserError("--port must be from 1 to 65535.")
         shown = "127.0.0.1" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        address = settings.SITE_URL if "GLEANERY_URL" in os.environ else f"http://{shown}:{port}"
-        if host not in LOOPBACK and "GLEANERY_URL" not in os.environ:
-            # There is no telling by which name other machines know this one.
-            settings.ALLOWED_HOSTS.append("*")
+        is_named = bool(environment.text("GLEANERY_URL"))
+        address = settings.SITE_URL if is_named else f"http://{shown}:{port}"
+        if host not in LOOPBACK and not is_named:
+            settings.ALLOWED_HOSTS = hosts.on_the_network(host)
         # For the links in digests and alerts, which the background process writes.
         settings.SITE_URL = os.environ["GLEANERY_URL"] = address
         # Importing it checks the settings.

@@ -3,6 +3,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 import orjson
+from django.conf import settings
 from django.utils import timezone
 from wcwidth import ljust, rjust, width
 
@@ -24,23 +25,25 @@ class Command(command.Command):
     help = "Report on today's open jobs, or publish the daily tables to another database."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        # Not `choices`: its error would repeat an address given without --publish, password and all.
+        # Not `choices`: its error would repeat a database's address given here by mistake, password and all.
         parser.add_argument("name", nargs="?", help=", ".join(REPORTS))
         parser.add_argument("--format", choices=["table", "json", "csv"], default="table")
         parser.add_argument("--store", action="store_true", help="store today's rows now, as `serve` does every hour")
-        parser.add_argument("--publish", metavar="URL", help="store, then copy all stored days to MySQL or PostgreSQL")
+        parser.add_argument("--publish", action="store_true", help="store, then copy all days to GLEANERY_PUBLISH_URL")
         add_filters(parser, [KIND])
 
     def handle(self, *, name: str | None, store: bool, **options: Any) -> None:
-        filters, url = given_filters(options), options["publish"]
-        if store or url is not None:
+        filters = given_filters(options)
+        if name and "://" in name:
+            raise UserError("Other users can see a command line. Put the address in GLEANERY_PUBLISH_URL.")
+        if store or options["publish"]:
             if name or filters:
                 raise UserError("The daily tables hold all four reports on all open jobs: give no name and no filter.")
-            self._keep(url)
+            self._keep(settings.PUBLISH_URL if options["publish"] else None)
         elif name is not None and name in REPORTS:
             self._show(name, filters, options["format"])
         else:
-            raise UserError(f"Name a report: {', '.join(REPORTS)}. Or give --store, or --publish URL.")
+            raise UserError(f"Name a report: {', '.join(REPORTS)}. Or give --store, or --publish.")
 
     def _keep(self, url: str | None) -> None:
         target = None if url is None else target_of(url)

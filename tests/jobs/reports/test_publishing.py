@@ -4,6 +4,7 @@ from urllib.parse import quote
 import psycopg
 import pytest
 from django.core.management import CommandError, call_command
+from django.test import override_settings
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +19,11 @@ from tests.support.charts import stock_market
 from tests.support.installation import free_port
 
 PASSWORD = "s3cr@t/密#?"
+
+
+def publish(url):
+    with override_settings(PUBLISH_URL=url):
+        call_command("report", "--publish")
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +58,10 @@ def test_publishing_twice_leaves_the_same_tables_there_and_spares_other_days(tar
     url, run = target
     stock_market(60)
     JobCount.objects.create(process_date=timezone.localdate() - timedelta(1), total_job_count=7)
-    call_command("report", "--publish", url)
+    publish(url)
     run("INSERT INTO job_tag VALUES ('2001-01-01', 'theirs', 1)")
     stock(paid(99_000, title="🚀 O'Brien \\ 100%s", city="北京", tags=["go"]))
-    call_command("report", "--publish", url)
+    publish(url)
     for name, report in REPORTS.items():
         there = run(f"SELECT {', '.join(report.columns)} FROM {name} WHERE process_date > '2001-01-01'")
         assert sorted(there, key=str) == sorted(stored(name), key=str)
@@ -68,11 +74,11 @@ def test_publishing_twice_leaves_the_same_tables_there_and_spares_other_days(tar
 def test_a_failure_half_way_changes_nothing_there(target):
     url, run = target
     stock({"tags": ["双休"]})
-    call_command("report", "--publish", url)
+    publish(url)
     run("ALTER TABLE job_tag DROP COLUMN tag_count")
     stock({})
     with pytest.raises(CommandError, match=r"Nothing was published.*tag_count"):
-        call_command("report", "--publish", url)
+        publish(url)
     assert run("SELECT total_job_count FROM job_count") == [(1,)]
 
 
@@ -81,26 +87,33 @@ def test_a_failure_half_way_changes_nothing_there(target):
 def test_a_refused_password_is_not_repeated(mariadb_server):
     name = mariadb_server.new_database(PASSWORD)
     with pytest.raises(CommandError, match="Access denied") as raised:
-        call_command("report", "--publish", f"mysql://{name}:s3cr3t@127.0.0.1:{mariadb_server.port}/{name}")
+        publish(f"mysql://{name}:s3cr3t@127.0.0.1:{mariadb_server.port}/{name}")
     assert "s3cr" not in str(raised.value)
 
 
 @pytest.mark.django_db
 @pytest.mark.parametrize(
-    "words",
+    "url",
     [
-        "--publish mysql://me:s3cr@t/#?@127.0.0.1:{port}/db",
-        "--publish postgresql://me:s3cr%40t@127.0.0.1:{port}/db?sslmode=require",
-        "--publish postgresql://me@127.0.0.1:{port}/db?password=s3cr",
-        "--publish mysql://me:s3cr@127.0.0.1:{port}/db?ssl_ca=missing.pem",
-        "--publish oracle://me:s3cr@127.0.0.1:{port}/db",
-        "--publish mysql://me:s3cr/db",
-        "mysql://me:s3cr@127.0.0.1:{port}/db",
+        "mysql://me:s3cr@t/#?@127.0.0.1:{port}/db",
+        "postgresql://me:s3cr%40t@127.0.0.1:{port}/db?sslmode=require",
+        "postgresql://me@127.0.0.1:{port}/db?password=s3cr",
+        "mysql://me:s3cr@127.0.0.1:{port}/db?ssl_ca=missing.pem",
+        "oracle://me:s3cr@127.0.0.1:{port}/db",
+        "mysql://me:s3cr/db",
+        "",
     ],
 )
-def test_no_error_shows_the_password(words):
+def test_no_error_shows_the_password(url):
     with pytest.raises(CommandError) as raised:
-        call_command("report", *words.format(port=free_port()).split())
+        publish(url.format(port=free_port()))
+    assert "s3cr" not in str(raised.value)
+
+
+@pytest.mark.django_db
+def test_an_address_on_the_command_line_is_refused_and_not_repeated():
+    with pytest.raises(CommandError, match="GLEANERY_PUBLISH_URL") as raised:
+        call_command("report", "--publish", f"mysql://me:s3cr@127.0.0.1:{free_port()}/db")
     assert "s3cr" not in str(raised.value)
 
 
