@@ -55,6 +55,7 @@ class RecordAdmin(admin.ModelAdmin):
     columns: tuple[str, ...] = ()
     values: tuple[str, ...] = ()
 
+    change_list_template = "admin/records/record_list.html"
     list_display_links = ("heading",)
     list_filter = (SourceFilter,)
     list_per_page = 50

@@ -20,6 +20,7 @@ def test_the_admin_s_own_pages_fit_and_axe_finds_nothing_serious(
     paths = [
         "", "status/", "crawler/site/", f"crawler/site/{run.site_id}/change/", "crawler/site/discover/",
         "crawler/site/import/", f"crawler/run/{run.id}/change/", "crawler/proxy/paste/", "records/upload/add/",
+        "jobs/job/", "jobs/job/?q=engineer&source=board",
     ]  # fmt: skip
     faults = []
     for path in paths:
