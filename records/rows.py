@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import DateTimeField, FloatField, QuerySet
 from django.utils import timezone
 
+from records.fetching import fetch
 from records.kinds import Kind, kind_of
 from records.masking import mask_all
 from records.models import Record
@@ -20,6 +22,11 @@ def row_fields(kind: Kind) -> tuple[str, ...]:
     return ("id", "url", "source", "title", "published_at", "duplicate_of", *kind.layout.exported, "extra")
 
 
+@cache
+def fields_of_type(kind: Kind, type_: type) -> list[str]:
+    return [name for name in row_fields(kind) if isinstance(kind.model._meta.get_field(name), type_)]
+
+
 def row_of(record: Record, *, masked: bool = True) -> Row:
     kind = kind_of(type(record))
     return _finish(kind, {name: getattr(record, name) for name in row_fields(kind)}, masked)
@@ -27,7 +34,7 @@ def row_of(record: Record, *, masked: bool = True) -> Row:
 
 def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original: bool = False) -> Iterator[Row]:
     """`original` adds the source's own text and the time it was read, which let the row be imported again whole."""
-    for row in records.values(*row_fields(kind), *(_ORIGINAL if original else ())):
+    for row in fetch(records, (*row_fields(kind), *(_ORIGINAL if original else ()))):
         if original:
             row["original"], group = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}, row.pop("group")
             if first_seen := row.pop("first_seen"):
@@ -40,10 +47,10 @@ def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original
 
 
 def _finish(kind: Kind, row: Row, masked: bool) -> Row:
-    for name, value in row.items():
-        if type(value) is datetime:
-            row[name] = _iso(value)
-        elif type(value) is float and value.is_integer():
+    for name in fields_of_type(kind, DateTimeField):
+        row[name] = row[name] and _iso(row[name])
+    for name in fields_of_type(kind, FloatField):
+        if type(value := row[name]) is float and value.is_integer():
             row[name] = int(value)
     if masked and kind.layout.private:
         return mask_all(row) | {name: row[name] for name in _NEVER_MASKED}

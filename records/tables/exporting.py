@@ -10,8 +10,9 @@ from django.db.models import DateTimeField, QuerySet
 
 from records import bulk
 from records.errors import UserError
+from records.fetching import fetch
 from records.kinds import Kind
-from records.rows import Row, row_fields, rows_of
+from records.rows import Row, fields_of_type, row_fields, rows_of
 from records.tables.formats.parquet import has_parquet, require_parquet
 from records.tables.writers.parquet import parquet_file
 from records.tables.writers.text import csv_lines, json_lines, tsv_lines
@@ -55,8 +56,8 @@ class _Chosen:
         if not fields:
             fields = [name for name in row_fields(self.kind) if name not in ("extra", *self.kind.layout.nested)]
             for records in self.batches():
-                for extra in records.values_list("extra", flat=True):
-                    extras.update(dict.fromkeys(extra))
+                for row in fetch(records, ["extra"]):
+                    extras.update(dict.fromkeys(row["extra"]))
         if len(extras) > MAX_EXTRA_COLUMNS:
             raise UserError("There are too many further fields for a spreadsheet. Export JSON Lines or Parquet.")
         reserved = {*row_fields(self.kind), "original"}
@@ -69,8 +70,7 @@ class _Chosen:
 
 
 def _xlsx(chosen: _Chosen) -> Iterator[bytes]:
-    times = [field.name for field in chosen.kind.model._meta.fields if isinstance(field, DateTimeField)]
-    return xlsx_file(chosen.kind.plural, *chosen.flat(), times=set(times) & set(row_fields(chosen.kind)))
+    return xlsx_file(chosen.kind.plural, *chosen.flat(), times=fields_of_type(chosen.kind, DateTimeField))
 
 
 class Format(NamedTuple):
