@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from datetime import datetime
 from html import escape
+from typing import Any
 from urllib.parse import quote
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -44,19 +45,32 @@ def day(value: datetime | str | None) -> str:
 
 @register.filter
 def age(value: datetime) -> str:
-    days = days_since(value)
+    days, date = days_since(value), day(value)
     if days is None or days > 30:
-        text = day(value)
+        text = date
     elif days < 2:
         text = _("yesterday") if days else _("today")
     else:
         text = ngettext("%(days)d day ago", "%(days)d days ago", days) % {"days": days}
-    return format_html('<time datetime="{0}" title="{0}">{1}</time>', day(value), text)
+    return mark_safe(f'<time datetime="{date}" title="{date}">{escape(text)}</time>')
 
 
 @register.filter
 def commas(number: float) -> str:
     return f"{number:,.0f}"
+
+
+@register.filter
+def shorten(text: str, length: int) -> str:
+    """As `truncatechars`, which is slow even for a text that fits."""
+    return text if len(text) <= length else Truncator(text).chars(length)
+
+
+@register.filter
+def label_of(record: Any, name: str) -> str:
+    """As `get_NAME_display`, which translates every choice in order to show one."""
+    value = getattr(record, name)
+    return str(dict(record._meta.get_field(name).choices).get(value, value))
 
 
 @register.simple_tag

@@ -8,7 +8,6 @@ from typing import Any
 
 from django.conf import settings
 from django.template.loader import get_template
-from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from records.kinds import Kind
@@ -33,7 +32,7 @@ class Item:
 
     @property
     def path(self) -> str:
-        return reverse("record", args=[self.kind.plural, self.record.id])
+        return f"/{self.kind.plural}/{self.record.id}/"
 
     @property
     def source_url(self) -> str | None:
