@@ -1,171 +1,150 @@
-"""Times all that a user can call, on a data folder of the given size: pages, the admin, the API and commands.
+"""Times all that a user can call, on 1,000 jobs and on the given number: pages, the admin, the API and commands.
 
-It changes the folder: it adds a user, a site and a few thousand jobs.
+It changes the folder: it adds a user, a site, letters, articles and some more jobs.
 """
 
-import contextlib
+import csv
+import multiprocessing
 import os
-import subprocess
 import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
-from statistics import median, quantiles
+from typing import Any
 
 import django
-import requests
 import tomlkit
 
+from benchmarks import browsing
 from benchmarks.board import Board, recipe, serving
+from benchmarks.browsing import Reader, Timed
 from benchmarks.content import postings, write_csv
-from benchmarks.filled import filled_home
-from benchmarks.measure import COST_HEADER, ROOT, gleanery, print_table
-from tests.support.installation import free_port, wait_for
+from benchmarks.filled import fill, filled_home
+from benchmarks.measure import COST_HEADER, Cost, gleanery, print_table
 
-SEARCHES = ["/jobs/", "/jobs/?q=数据", "/jobs/?q=工程师&city=北京&sort=pay", "/jobs/?q=java&pay_min=20000"]
-PAGES = [
-    *SEARCHES, "/jobs/?q=仓", "/jobs/?q=没有这个词&city=北京", "/jobs/?show=unread", "/jobs/?show=new",
-    "/jobs/?page=30",
-    "/jobs/1/", "/jobs/lists/", "/jobs/charts/", "/jobs/charts/?q=算法", "/letters/", "/letters/charts/", "/articles/",
-    "/account/", "/api/jobs", "/api/jobs?q=数据", "/api/jobs/1", "/api/jobs/suggestions?q=数",
-    "/api/reports/job_city_salary", "/admin/", "/admin/status/", "/admin/jobs/job/?q=芯片", "/admin/jobs/job/1/change/",
-]  # fmt: skip
-READERS = 50
-Get = Callable[[str], float]
+FEW = 1000
+# For each letter and each article. The million is of jobs: a city's letter box holds some tens of thousands.
+JOBS_A_LETTER = 50
+# `restore` ends with `reindex`, which at a million is too long to run twice.
+RESTORE = "from config.backup.restoring import Path, restore; print(restore(Path({!r}))['counts'])"
 
 
-def make_reader() -> str:
-    """An admin with read marks, a standing list and a saved search. Returns the session's cookie."""
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from inbox import marking, shelves
-    from jobs.kind import KIND
-
-    user = User.objects.create_superuser(f"reader{time.time_ns()}", "reader@example.com")
-    inbox = shelves.inbox_of(user, KIND)
-    groups = KIND.model.objects.filter(duplicate_of=None).order_by("-id").values_list("group", flat=True)
-    marking.set_marks(inbox, list(groups[: min(groups.count() // 2, 6000)])[::3], read=True)
-    inbox.searches.create(name="数据", params="q=数据")
-    client = Client()
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    return client.cookies["sessionid"].value
+def add_other_kinds(home: Path, scratch: Path, size: int) -> None:
+    headers = {"letters": ["question", "reply", "agency", "replied_at"], "articles": ["body"]}
+    for plural, header in headers.items():
+        with (scratch / "rows.csv").open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(["url", "title", "published_at", *header])
+            for number, job in enumerate(postings(size)):
+                question, _, reply = job["description"].partition("任职要求：")
+                rest = [question, reply, f"第{number % 60}局", "2024-04-01"][: len(header)]
+                writer.writerow([job["url"], job["title"], job["published_at"], *rest])
+        gleanery(home, "import", plural, file.name)
 
 
-def admin_lists() -> Iterator[str]:
-    """Each list, and each list under the first choice of each of its filters."""
-    from django.contrib import admin
-    from django.contrib.auth.models import User
-    from django.test import RequestFactory
-    from django.urls import reverse
-
-    request = RequestFactory().get(reverse("admin:index"))
-    request.user = User.objects.filter(is_superuser=True).latest("id")
-    for model, options in admin.site._registry.items():
-        if model._meta.app_label in ("jobs", "letters", "news", "crawler", "records"):
-            yield (path := reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist"))
-            listing = options.get_changelist_instance(request)
-            for each in listing.filter_specs if model._meta.model_name == "job" else ():
-                yield path + list(each.choices(listing))[1]["query_string"]
-
-
-@contextlib.contextmanager
-def served(cookie: str) -> Iterator[Get]:
-    """Yields a function that gives the milliseconds that a page took. Any error stops the benchmark."""
-    port = free_port()
-    server = subprocess.Popen(
-        [sys.executable, ROOT / "manage.py", "serve", "--port", str(port)], stderr=subprocess.DEVNULL
-    )
-
-    def get(path: str) -> float:
-        started = time.perf_counter()
-        requests.get(f"http://127.0.0.1:{port}{path}", cookies={"sessionid": cookie}, timeout=300).raise_for_status()
-        return (time.perf_counter() - started) * 1000
-
-    def is_up() -> bool:
-        with contextlib.suppress(requests.ConnectionError):
-            return get("/healthz") > 0
-        return False
-
-    try:
-        wait_for(is_up)
-        yield get
-    finally:
-        server.terminate()
-        server.wait()
-
-
-def time_pages(get: Get) -> None:
-    rows = [[f"`{path}`", f"{median(get(path) for _ in range(5)):.0f}"] for path in (*PAGES, *admin_lists())]
-    print_table(["Page", "Median of 5, ms"], rows)
-    with ThreadPoolExecutor(READERS) as readers:
-        times = list(readers.map(get, SEARCHES * READERS))
-    print(f"\n{READERS} readers at once, {len(times)} searches, no error: {_spread(times)}.")
-
-
-def time_beside_writers(get: Get, home: Path, scratch: Path, board: Path) -> None:
-    file = write_csv(scratch / "more.csv", postings(20_000, seed=time.time_ns()))
-    writers = [
-        threading.Thread(target=gleanery, args=[home, *words]) for words in (["crawl", board], ["import", "jobs", file])
-    ]
-    times = []
-    for writer in writers:
-        writer.start()
-    while any(writer.is_alive() for writer in writers):
-        times += [get(path) for path in SEARCHES]
-        time.sleep(0.5)
-    print(f"Search while a crawl and an import run: {_spread(times)}.\n")
-
-
-def time_digest() -> None:
+def time_digests(search: Any) -> Iterator[Timed]:
     from django.core import mail
     from django.test import override_settings
     from django.utils import timezone
 
     from inbox import digests
-    from inbox.models import SavedSearch
     from records.models.mail import MailServer
 
-    search = SavedSearch.objects.latest("id")
-    SavedSearch.objects.filter(id=search.id).update(frequency="daily", next_digest_at=timezone.now())
+    search.frequency, search.next_digest_at = "soon", timezone.now()
+    search.save()
     MailServer(address="from@example.com", host="localhost").save()
     with override_settings(EMAIL_BACKEND="django.core.mail.backends.locmem.EmailBackend"):
-        started = time.perf_counter()
-        digests.send_due()
-    print(f"A digest with every match new ({mail.outbox[0].subject}): {time.perf_counter() - started:.2f} s.\n")
+        for label in ("A digest in which nearly every job is new", "The next digest, with nothing new"):
+            started = time.perf_counter()
+            digests.send_due()
+            yield Timed(label, (time.perf_counter() - started) * 1000)
+    MailServer.objects.all().delete()
+    if len(mail.outbox) != 1:
+        sys.exit(f"{len(mail.outbox)} digests were sent.")
 
 
-def time_commands(home: Path, scratch: Path, board: Path, start: str) -> None:
-    exports = [f"export jobs --query 芯片 --output {{}}/a.{end}" for end in ("jsonl", "csv", "xlsx", "parquet")]
-    lines = [
-        "recipe", "search 数据", "report job_city_salary", "crawl BOARD", "preview URL", *exports,
-        "export jobs --output {}/all.jsonl", "backup {}/a.backup", "reindex", "reprocess",
-    ]  # fmt: skip
-    rows = []
-    for line in lines:
-        words = [{"BOARD": board, "URL": start}.get(word, word.format(scratch)) for word in line.split()]
-        rows.append([f"`{line.replace('{}/', '')}`", *gleanery(home, *words).cells()])
-    print_table(["Command", *COST_HEADER], rows)
+def time_commands(home: Path, scratch: Path, board: Path, start: str) -> Iterator[tuple[str, Cost]]:
+    from jobs.models import Job
+
+    def run(label: str, expected: str, *words: object, at: Path = home) -> tuple[str, Cost]:
+        cost = gleanery(at, *words)
+        if expected not in cost.output:
+            sys.exit(f"{label} did not say {expected!r}:\n{cost.output[-2000:]}")
+        print(f"{label}: {cost.wall:.1f} s", file=sys.stderr)
+        return label, cost
+
+    shown = Job.objects.filter(duplicate_of=None)
+    stored, distinct, in_city = Job.objects.count(), shown.count(), shown.filter(city="北京").count()
+    yield run("`recipe`, which is all start-up", "beijing-letters", "recipe")
+    yield run("`search 数据`", "Listed 30 of", "search", "数据")
+    yield run("`report job_city_salary`", "北京", "report", "job_city_salary")
+    yield run("`preview URL`", "Records: 50.", "preview", start)
+    yield run("A second `crawl`, with nothing new", " 0 new", "crawl", board)
+    for ending in ("jsonl", "csv", "tsv", "parquet", "xlsx"):
+        file = scratch / f"jobs.{ending}"
+        label, rows, filters = f"`export` to .{ending}", distinct, []
+        if ending == "xlsx":
+            label, rows, filters = f"{label}, the largest city only", in_city, ["--city", "北京"]
+        yield run(label, f"Wrote {rows:,} jobs", "export", "jobs", "--output", file, *filters)
+        file.unlink()
+    yield run("`reprocess jobs`", f"{stored:,} read, 0 changed", "reprocess", "jobs")
+    yield run("`reindex --mend`", "jobs: 0 mended", "reindex", "--mend")
+    backup, restored = scratch / "all.backup", scratch / "restored"
+    yield run("`backup`", f"Saved {stored:,} jobs", "backup", backup)
+    gleanery(restored, "recipe")
+    code = RESTORE.format(str(backup))
+    yield run("`restore`, up to its `reindex`", f"'jobs': {stored}", "shell", "-c", code, at=restored)
+    yield run("`reindex`", f"jobs: {distinct:,} indexed", "reindex", at=restored)
 
 
-def _spread(times: list[float]) -> str:
-    return f"median {median(times):,.0f} ms, 95th percentile {quantiles(times, n=20, method='inclusive')[-1]:,.0f} ms"
+def time_all(home: Path) -> tuple[int, list[Timed], list[tuple[str, Cost]]]:
+    """Sets Django up on this folder, and so needs a process of its own."""
+    os.environ.update(GLEANERY_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
+    django.setup()
+    from jobs.models import Job
+
+    size = Job.objects.count()
+    with tempfile.TemporaryDirectory() as name, serving([Board(min(size, 2000))]) as (origin,):
+        scratch, board = Path(name), Path(name, "board.toml")
+        board.write_text(tomlkit.dumps(recipe("board", origin, delay=0, concurrency=8)), "utf-8")
+        add_other_kinds(home, scratch, max(FEW, size // JOBS_A_LETTER))
+        more = write_csv(scratch / "more.csv", postings(min(size, 20_000), seed=time.time_ns()))
+        with browsing.served() as address:
+            reader = Reader(address)
+            pages = list(browsing.time_pages(reader))
+            writers = [partial(gleanery, home, *words) for words in (["crawl", board], ["import", "jobs", more])]
+            pages += [browsing.time_beside(reader, writers), *browsing.time_many_marks(reader)]
+        pages += time_digests(reader.search)
+        reader.user.delete()
+        return size, pages, list(time_commands(home, scratch, board, f"{origin}/list/1"))
 
 
 def main() -> None:
-    with filled_home(__doc__) as home, tempfile.TemporaryDirectory() as name, serving([Board(2000)]) as (origin,):
-        os.environ.update(GLEANERY_HOME=str(home), DJANGO_SETTINGS_MODULE="config.settings")
-        django.setup()
-        scratch, board = Path(name), Path(name, "board.toml")
-        board.write_text(tomlkit.dumps(recipe("board", origin, delay=0, concurrency=8)), "utf-8")
-        with served(make_reader()) as get:
-            time_pages(get)
-            time_beside_writers(get, home, scratch, board)
-        time_digest()
-        time_commands(home, scratch, board, f"{origin}/list/1")
+    with (
+        filled_home(__doc__) as home,
+        tempfile.TemporaryDirectory() as scratch,
+        ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), max_tasks_per_child=1) as apart,
+    ):
+        fill(small := Path(scratch, "home"), FEW)
+        (_, few_pages, few_commands), (size, pages, commands) = apart.map(time_all, [small, home])
+    print_table(
+        ["What", f"{FEW:,} jobs, ms", f"{size:,} jobs, ms", "Slowest address"],
+        (
+            [many.label, f"{few.milliseconds:,.0f}", f"{many.milliseconds:,.0f}", many.slowest and f"`{many.slowest}`"]
+            for few, many in zip(few_pages, pages, strict=True)
+        ),
+    )
+    print()
+    print_table(
+        ["Command", f"{FEW:,} jobs: wall, s", f"{size:,} jobs: cores", *COST_HEADER[1:]],
+        (
+            [label, f"{few.wall:.1f}", *many.cells()]
+            for (_, few), (label, many) in zip(few_commands, commands, strict=True)
+        ),
+    )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.content import postings, write_csv
-from benchmarks.measure import COST_HEADER, gleanery, print_table
+from benchmarks.measure import COST_HEADER, Cost, gleanery, print_table
 
 
 @contextlib.contextmanager
@@ -20,14 +20,17 @@ def filled_home(description: str | None) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         home = (options.home or Path(scratch, "home")).resolve()
         if not home.exists():
-            file = write_csv(Path(scratch, "jobs.csv"), postings(options.size))
-            cost = gleanery(home, "import", "jobs", file)
-            file.unlink()
+            cost = fill(home, options.size)
             sizes = (megabytes(home, pattern) * 100_000 / options.size for pattern in ("*.sqlite3*", "index/**/*"))
             header = ["Rows imported", *COST_HEADER, "Database for 100,000, MB", "Index for 100,000, MB"]
             print_table(header, [[f"{options.size:,}", *cost.cells(), *(f"{size:.0f}" for size in sizes)]])
             print()
         yield home
+
+
+def fill(home: Path, size: int) -> Cost:
+    with tempfile.TemporaryDirectory() as scratch:
+        return gleanery(home, "import", "jobs", write_csv(Path(scratch, "jobs.csv"), postings(size)))
 
 
 def megabytes(folder: Path, pattern: str) -> float:
