@@ -13,6 +13,9 @@ from crawler.recipe.schema import ListRules, Login, Recipe
 from crawler.recipe.table import RecipeError, Table, each, flag, number, text
 from records.kinds import Kind, get_kind
 
+# Compiled, a selector or a pattern takes thousands of times the memory of its text.
+MAX_RULES_LENGTH = 32_000
+
 Readers = dict[str, Callable[[Any], Any]]
 
 _SETTINGS: Readers = {
@@ -57,6 +60,8 @@ def compile_recipe(data: dict[str, Any]) -> Recipe:
         raise RecipeError("built_in", problem % {"name": data.get("name"), "example": data["built_in"]["example"]})
     kind = top.value("kind", lambda value: get_kind(text(value)))
     listing, follow, detail = top.table("list"), top.table("follow"), top.table("detail")
+    if len(str([listing.data, follow.data, detail.data])) > MAX_RULES_LENGTH:
+        raise RecipeError("", _("[list], [follow] and [detail] can have 32,000 characters in all."))
     listing.allow([*_LIST, "fields", "extra"])
     follow.allow(["list", "detail"])
     detail.allow(["fields", "extra"])

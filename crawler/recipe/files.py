@@ -1,5 +1,6 @@
 """Recipes as TOML text and files, the built-in ones included."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -11,12 +12,16 @@ from crawler.recipe.table import RecipeError
 from records.decoding import decode
 
 MAX_BYTES = 2**20
+# tomllib's time and memory grow with the square of a dotted key's parts.
+_LONG_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){32}""", re.ASCII)
 
 
 def from_toml(text: str) -> dict[str, Any]:
+    if _LONG_KEY.search(text):
+        raise RecipeError("", _("A key can have 32 parts at most."))
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise RecipeError("", _("This is not valid TOML: %(why)s") % {"why": error}) from None
 
 

@@ -17,7 +17,7 @@ class RecipeError(UserError):
         self.key, self.problem = key, problem
 
     def __str__(self) -> str:
-        return f"{self.key}: {self.problem}" if self.key else self.problem
+        return f"{self.key[:200]}: {self.problem}" if self.key else self.problem
 
 
 class Table:

@@ -34,6 +34,7 @@ def test_pages_are_fetched_unless_the_list_gives_fields_and_there_is_no_detail_t
         ({"start": ["https://example.org/?after={token}"]}, "list.token", "{token}"),
         ({"keywords": ["go"]}, "keywords", "{keyword}"),
         ({"dealy": 1}, "dealy", "delay"),
+        ({"list": LIST | {"item": "li, " * 9000 + "li"}}, "", "32,000"),
         ({"delay": "1"}, "delay", "number"),
         ({"concurrency": 0}, "concurrency", "1 to 64"),
         ({"render": "yes"}, "render", "true or false"),

@@ -31,8 +31,13 @@ def test_a_file_is_read_as_notepad_saves_it(encoding):
 
 @pytest.mark.parametrize(
     ("content", "says"),
-    [(b"a = 1\nname = board\n", "line 2"), (b"#" * (MAX_BYTES + 1), "1 MB")],
-    ids=["syntax", "size"],
+    [
+        (b"a = 1\nname = board\n", "line 2"),
+        (b"#" * (MAX_BYTES + 1), "1 MB"),
+        (b"a = " + b"1" * 5000, "not valid TOML"),
+        (b"a" + b""".b . 'c'."\\"" """ * 50_000 + b"= 1", "32 parts"),
+    ],
+    ids=["syntax", "size", "long number", "dotted key"],
 )
 def test_a_bad_file_says_why(content, says):
     with pytest.raises(RecipeError, match=says):
