@@ -1,7 +1,6 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import get_user_model
 from django.utils.translation import gettext_lazy as _
 
 from inbox import lists
@@ -13,11 +12,13 @@ from search.clauses import NOTHING
 from search.selection import mentions
 
 
-class EmailForm(forms.ModelForm):
-    class Meta:
-        model = get_user_model()
-        fields = ["email"]
-        help_texts = {"email": _("Digests of your saved searches go here.")}
+class EmailForm(forms.Form):
+    email = forms.EmailField(
+        label=_("Your e-mail address"),
+        help_text=_("Digests of your saved searches go here."),
+        required=False,
+        max_length=254,
+    )
 
 
 class MailServerForm(forms.ModelForm):

@@ -24,6 +24,7 @@ urlpatterns = [
     path("logout/", login_not_required(LogoutView.as_view()), name="logout"),
     path("language/", login_not_required(set_language), name="set_language"),
     path("account/", account.account, name="account"),
+    path("account/address/<token>/", account.confirm_address, name="confirm-address"),
     path("account/password/", account.ChangePassword.as_view(), name="password"),
     path("account/mail/", mail.mail_server, name="mail-server"),
     path("account/tokens/<int:id>/revoke/", account.revoke_token, name="revoke-token"),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
+from inbox import addresses
 from inbox.forms import EmailForm, TokenForm
 from inbox.models import Token
 
@@ -22,11 +23,11 @@ class ChangePassword(SuccessMessageMixin, PasswordChangeView):
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    email = EmailForm(request.POST if "email" in request.POST else None, instance=request.user)
+    initial = {"email": getattr(request.user, "email", "")}
+    email = EmailForm(request.POST if "email" in request.POST else None, initial=initial)
     token = TokenForm(request.POST if "name" in request.POST else None)
     if email.is_valid():
-        email.save()
-        messages.success(request, _("Your e-mail address is saved."))
+        addresses.change(request, email.cleaned_data["email"])
         return redirect("account")
     # Shown in this reply alone: a redirect would have to keep the secret somewhere.
     secret = Token.issue(request.user, token.cleaned_data["name"]) if token.is_valid() else None
@@ -37,6 +38,11 @@ def account(request: HttpRequest) -> HttpResponse:
         "tokens": Token.objects.filter(user=request.user.pk),
     }
     return render(request, "account/account.html", context)
+
+
+def confirm_address(request: HttpRequest, token: str) -> HttpResponse:
+    addresses.confirm(request, token)
+    return redirect("account")
 
 
 @require_POST

@@ -15,7 +15,7 @@ from django.utils.feedgenerator import Atom1Feed
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from inbox import digests
+from inbox import addresses, digests
 from inbox.forms import SavedSearchForm
 from inbox.models import SavedSearch
 from inbox.models.searches import new_feed_key
@@ -55,6 +55,8 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
             form.add_error(None, _("Search is unavailable"))
         else:
             messages.success(request, _("The search is saved."))
+            if form.cleaned_data["email"]:
+                addresses.change(request, form.cleaned_data["email"])
             return redirect(search.path())
     context = {
         "search": search,
@@ -131,6 +133,3 @@ def _store(form: SavedSearchForm) -> None:
         digests.schedule(search)
     with transaction.atomic():
         form.save()
-        if form.cleaned_data["email"]:
-            search.inbox.user.email = form.cleaned_data["email"]
-            search.inbox.user.save(update_fields=["email"])

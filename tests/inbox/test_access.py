@@ -87,12 +87,11 @@ def test_ten_wrong_passwords_stop_sign_in_for_that_name(reader, path):
     assert Reader().post("/login/", {"username": "reader", "password": PASSWORD}).status_code == 302
 
 
-def test_a_reader_changes_password_and_address(reader):
+def test_a_reader_changes_password(reader):
     new = "another long one"
     reader.post("/account/password/", {"old_password": PASSWORD, "new_password1": new, "new_password2": new})
-    reader.post("/account/", {"email": "new@example.com"})
     reader.user.refresh_from_db()
-    assert (reader.user.check_password(new), reader.user.email) == (True, "new@example.com")
+    assert reader.user.check_password(new)
 
 
 def test_the_language_follows_the_browser_until_one_is_chosen(reader):
