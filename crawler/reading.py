@@ -68,13 +68,12 @@ def read_record_page(recipe: Recipe, reply: Reply, listed: Row, as_of: datetime,
 
 
 def draft_of(recipe: Recipe, row: Row, as_of: datetime, document: Document | None = None) -> Draft:
-    """Its fingerprint is left to `add_sketches`, which is quicker for a whole batch."""
     fields = row.fallback | {"url": row.link or ""} | row.fields
     if recipe.plugin and document:
         fields = recipe.plugin.fields(fields, document)
     extra = {name: str(value) for name, value in row.extra.items()}
     try:
-        draft = make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra, sketch=False)
+        draft = make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra)
     except Rejected:
         rule = recipe.detail_fields.get("title") or recipe.listing.fields.get("title")
         raise Fault(Reason.NO_TITLE, ", ".join(each.source for each in rule.selectors) if rule else "") from None

@@ -48,7 +48,7 @@ def judge(one: Sketch, other: Sketch) -> Reason | None:
     mine, theirs = one.traits, other.traits
     if mine.company != theirs.company and not _is_one_company(mine.company, theirs.company):
         return None
-    if not one.fingerprint:
+    if one.has_little_text:
         if mine.code and theirs.code and mine.code != theirs.code:
             return None
         apart = mine.posted_at and theirs.posted_at and abs(mine.posted_at - theirs.posted_at) > CROSS_POSTING_TIME

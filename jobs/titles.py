@@ -80,11 +80,16 @@ class Company(NamedTuple):
     words: str
 
 
-@lru_cache(CACHE_SIZE)
 def reduce_title(title: str, city: str | None) -> Title:
-    text = plain(title)
+    # Few titles name their city, and the others give the same answer in every city.
+    text, city = plain(title), (city or "").lower()
+    return _reduce(text, city if city in text else "")
+
+
+@lru_cache(CACHE_SIZE)
+def _reduce(text: str, city: str) -> Title:
     reduced = _PERK_PHRASE.sub(" ", _NOISE.sub(" ", text))
-    if city and (city := city.lower()) in reduced:
+    if city:
         reduced = re.sub(rf"(?:base ?|工作地点?:?)?{re.escape(city)}(?:市|地区|区域)?", " ", reduced)
     reduced = _SYNONYM.sub(lambda word: _SYNONYMS[word[0]], reduced)
     words = _TOKEN.findall(reduced) or _TOKEN.findall(text) or [text]

@@ -36,7 +36,7 @@ def describe(row: Mapping[str, Any], little_text: str | None) -> tuple[str, Trai
 
 def judge(one: Sketch, other: Sketch) -> Reason | None:
     mine, theirs = one.traits, other.traits
-    if not one.fingerprint:
+    if one.has_little_text:
         # 国务院总理主持召开国务院常务会议 heads a new story every week.
         dated = mine.published_at and theirs.published_at
         return Reason.DETAILS if dated and abs(mine.published_at - theirs.published_at) <= timedelta(days=1) else None

@@ -10,10 +10,9 @@ import orjson
 from django.utils.translation import gettext as _
 
 from records.addresses import clean_url
-from records.bulk import chunks
 from records.dates import read_date
 from records.errors import Rejected
-from records.folding.rules import Sketch, make_sketch, take_fingerprints
+from records.folding.rules import Sketch, make_sketch
 from records.hashing import hash64
 from records.kinds import Kind, Raw, Values
 
@@ -27,6 +26,7 @@ class Draft:
     # Every column that comes from the source; `store` adds the id and the group.
     values: Values
     sketch: Sketch | None = None
+    is_sketched: bool = False
 
     @property
     def key(self) -> int:
@@ -41,15 +41,13 @@ def make_draft(
     as_of: datetime,
     extra: Mapping[str, str] | None = None,
     first_seen: Mapping[str, str] | None = None,
-    sketch: bool = True,
 ) -> Draft:
     """`raw` may hold blanks. `as_of` is when the source showed this, in the configured zone.
 
-    `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then. A caller with many rows
-    turns `sketch` off and calls `add_sketches` on the batch, which takes half the time.
+    `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then.
     """
-    raw = {name: value for name in kind.fields if (value := _trim(raw.get(name), name in kind.many))}
-    extra = {name: text for name, value in (extra or {}).items() if (text := _trim_text(value))}
+    raw = {name: value for name in kind.fields if name in raw and (value := _trim(raw[name], name in kind.many))}
+    extra = {name: text for name, value in extra.items() if (text := _trim_text(value))} if extra else {}
     if "title" not in raw:
         raise Rejected(_("it gives no title"))
     url = clean_url(str(raw["url"])) if "url" in raw else None
@@ -60,27 +58,25 @@ def make_draft(
     except orjson.JSONEncodeError:
         # An API that cuts a text in the middle of an emoji leaves half a character, which no database stores.
         raw, extra = json.loads(json.dumps([raw, extra], ensure_ascii=False).encode(errors="replace"))
-        return make_draft(kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen, sketch=sketch)
-    in_columns = {"title", *kind.verbatim, *(["url"] if url else [])}
+        return make_draft(kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen)
+    rest = raw.copy()
     dated, first_seen = _fix_dates(raw, as_of, first_seen) if first_seen else (raw, None)
-    values = {
+    values: Values = {
         "key": hash64(url) if url else digest,
-        "url": url,
+        "url": url and rest.pop("url"),
         "source": source,
-        "title": raw["title"],
+        "title": rest.pop("title"),
         "published_at": read_date(str(dated.get("published_at", "")), as_of),
-        "raw": {name: value for name, value in raw.items() if name not in in_columns},
+        "raw": rest,
         "as_of": as_of,
         "first_seen": first_seen,
         "extra": extra,
         "digest": digest,
-        **{name: raw.get(name) for name in kind.verbatim},
-        **kind.read(dated, as_of),
     }
-    draft = Draft(raw, values)
-    if sketch:
-        add_sketches(kind, [draft])
-    return draft
+    for name in kind.verbatim:
+        values[name] = rest.pop(name, None)
+    values |= kind.read(dated, as_of)
+    return Draft(raw, values)
 
 
 def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: datetime) -> Draft:
@@ -90,20 +86,16 @@ def redraft(kind: Kind, old: Values, raw: Raw, extra: Mapping[str, str], as_of: 
         for name, value in old["raw"].items()
         if name.endswith("_at") and raw.get(name) == value
     }
-    return make_draft(kind, raw, source=old["source"], as_of=as_of, extra=extra, first_seen=first_seen, sketch=False)
+    return make_draft(kind, raw, source=old["source"], as_of=as_of, extra=extra, first_seen=first_seen)
 
 
 def add_sketches(kind: Kind, drafts: Iterable[Draft]) -> None:
-    """Fingerprint the drafts that are not yet."""
-    if not kind.sameness:
-        return
-    for chunk in chunks((draft for draft in drafts if "fingerprint" not in draft.values), 100):
-        texts = [draft.values[kind.text_field] for draft in chunk]
-        for draft, text, fingerprint in zip(chunk, texts, take_fingerprints(texts), strict=True):
-            draft.values["fingerprint"] = fingerprint
-            draft.sketch = sketch = make_sketch(kind.name, kind.sameness, draft.values, text)
-            if sketch and sketch.by_text:
-                sketch.band_keys()
+    """Storing does this where it has not been done. Done before, it takes no lock, and any core will do."""
+    for draft in drafts:
+        if not draft.is_sketched:
+            draft.sketch, draft.is_sketched = make_sketch(kind, draft.values), True
+            if draft.sketch and draft.sketch.by_text:
+                draft.sketch.band_keys()
 
 
 def _fix_dates(raw: Raw, as_of: datetime, first_seen: Mapping[str, str]) -> tuple[Raw, dict[str, str] | None]:

@@ -15,7 +15,6 @@ from records.drafts import redraft
 from records.folding import groups
 from records.folding.fold import fold
 from records.folding.index import read_rows
-from records.folding.rules import take_fingerprints
 from records.hashing import hash64
 from records.kinds import Kind, Raw, kind_of
 from records.lifecycle import closing_time
@@ -24,7 +23,7 @@ from records.store import rewrite
 
 # The digest of a record that was made column by column, and has no source text to read again.
 NO_SOURCE = 0
-_PLACE = ("group", "duplicate_of", "fold_reason", "pinned", "fingerprint")
+_PLACE = ("group", "duplicate_of", "fold_reason", "pinned")
 
 
 @transaction.atomic
@@ -61,7 +60,6 @@ def saving(record: Record) -> Iterator[None]:
         row = stored.get(id=record.id)
         row["closed_at"] = row["closed_at"] or closing_time(row, now)
         if not old or any(row[name] != old[name] for name in ("title", kind.text_field)):
-            row["fingerprint"] = kind.sameness and take_fingerprints([row[kind.text_field]])[0]
             kind.model.derive([row])
         bulk.update(kind.model, [row])
         after = read_rows(kind, [record.id])

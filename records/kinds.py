@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cache
+from functools import cache, cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -54,7 +54,7 @@ class Kind:
     # The built-in recipe that reads saved pages when the user names none.
     default_recipe: str | None = None
 
-    @property
+    @cached_property
     def fields(self) -> tuple[str, ...]:
         return ("url", "title", "published_at", *self.own_fields)
 

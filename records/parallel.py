@@ -29,6 +29,11 @@ def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def spare_cores() -> int:
+    """How many children can work beside this process. A daemon, such as a Celery worker's process, may have none."""
+    return 0 if multiprocessing.current_process().daemon else cores() - 1
+
+
 def parallel_map(
     function: Callable[[Item], Result], items: Iterable[Item], *, most: int = MAX_PROCESSES
 ) -> Iterator[Result]:
@@ -38,10 +43,9 @@ def parallel_map(
     process is one of the `most` that work. It does all the items if there are few, or if it may not have children.
     """
     remaining, spent = iter(items), 0.0
-    # A daemon, such as a Celery worker's process, may not have children.
-    helpers = 0 if multiprocessing.current_process().daemon else min(cores(), most) - 1
+    helpers = min(spare_cores(), most - 1)
     for number, item in enumerate(remaining):
-        if helpers and spent >= INLINE_SECONDS:
+        if helpers > 0 and spent >= INLINE_SECONDS:
             yield from _spread(function, chain([item], remaining), helpers)
             return
         started = time.perf_counter()
@@ -58,7 +62,7 @@ def collect_garbage_rarely() -> None:
 
 
 def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: int) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), initializer=_start_worker)
+    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), initializer=set_up_helper)
     pending: deque[Future[Result]] = deque()
     try:
         ready = [pool.submit(os.getpid) for _ in range(helpers)]
@@ -87,7 +91,8 @@ def set_up_child() -> None:
     django.setup()
 
 
-def _start_worker() -> None:
+def set_up_helper() -> None:
+    """For a child that works through batches, and is of no use without its parent."""
     threading.Thread(target=_die_with_parent, daemon=True).start()
     set_up_child()
     collect_garbage_rarely()

@@ -81,11 +81,7 @@ def rewrite(kind: Kind, edits: Sequence[tuple[Values, Draft]]) -> list[Values]:
             written.append(row)
         if bool(row["closed_at"]) != bool(old["closed_at"]):
             closing.add(old["group"])
-        moved = (
-            changed
-            and kind.sameness
-            and draft.sketch != make_sketch(kind.name, kind.sameness, old, old[kind.text_field])
-        )
+        moved = changed and draft.sketch != make_sketch(kind, old)
         results.append(old | {"sketch": draft.sketch, "changed": changed, "moved": moved})
     bulk.update(kind.model, written)
     settle(kind, closing)

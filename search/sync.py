@@ -13,7 +13,7 @@ from typing import TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from filelock import FileLock, Timeout
 
 from records import bulk
@@ -26,6 +26,8 @@ from search.errors import NoIndex, Unavailable
 
 T = TypeVar("T")
 MARKS_PER_COMMIT = 50_000
+SECONDS_PER_COMMIT = 10
+LOOK_EVERY = 0.05
 # A search builds a missing index itself if it has no more records than this.
 BUILT_ON_DEMAND = 2_000
 # After a failure, callers that do not wait leave the engine alone for this many seconds.
@@ -60,6 +62,14 @@ def drain(wait: bool = True) -> None:
     _failed_at[place] = time.monotonic()
 
 
+def follow(kind: Kind, is_over: Callable[[], bool]) -> None:
+    """Index the marks as another process makes them. It may leave some, so drain afterwards."""
+    while not is_over():
+        _catch_up(kind, wait=True, is_over=is_over)
+        # This also gives anyone else a turn.
+        time.sleep(LOOK_EVERY)
+
+
 def rebuild(kind: Kind, progress: Callable[[int], object] = lambda count: None) -> int:
     """Make a new index while the old one goes on answering. Returns the number of entries."""
     with _turn(kind, wait=True):
@@ -79,23 +89,43 @@ def ask(kind: Kind, question: Callable[[Index], T]) -> T:
     return question(engine().open_index(kind))
 
 
-def _catch_up(kind: Kind, wait: bool) -> None:
+def _catch_up(kind: Kind, wait: bool, is_over: Callable[[], bool] | None = None) -> None:
     with _turn(kind, wait) as taken:
         if taken:
             if not engine().is_built(kind):
                 _rebuild(kind)
-            _apply_marks(kind)
+            _apply_marks(kind, is_over)
 
 
-def _apply_marks(kind: Kind) -> None:
-    """Only those made so far, or a busy crawl would keep the caller here for good."""
-    marks = Outbox.objects.filter(kind=kind.name)
-    marks = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0).order_by("id")
-    while batch := list(marks.values_list("id", "group")[:MARKS_PER_COMMIT]):
+def _apply_marks(kind: Kind, is_over: Callable[[], bool] | None = None) -> None:
+    marks = Outbox.objects.filter(kind=kind.name).order_by("id")
+    if not is_over:
+        # Only those made so far, or a busy crawl would keep the caller here for good.
+        marks = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0)
+    while marks.exists():
+        done: list[int] = []
         with engine().updating(kind) as writer:
-            for groups in bulk.chunks(sorted({group for _, group in batch}), BATCH):
-                writer.put(with_tokens(kind, read_entries(kind, groups)), groups)
-        _remove_marks([id_ for id_, _ in batch])
+            for batch in _for_one_commit(marks, is_over):
+                for groups in bulk.chunks(sorted({group for _, group in batch}), BATCH):
+                    writer.put(with_tokens(kind, read_entries(kind, groups)), groups)
+                done += [id_ for id_, _ in batch]
+        _remove_marks(done)
+        if is_over:
+            return
+
+
+def _for_one_commit(marks: QuerySet[Outbox], is_over: Callable[[], bool] | None) -> Iterator[list[tuple[int, int]]]:
+    """Each mark's id and group. It waits for more until `is_over`, since small commits cost more, in merges."""
+    room, last, ends = MARKS_PER_COMMIT, 0, time.monotonic() + SECONDS_PER_COMMIT
+    while room > 0:
+        is_last = not is_over or is_over() or time.monotonic() > ends
+        if batch := list(marks.filter(id__gt=last).values_list("id", "group")[:room]):
+            room, last = room - len(batch), batch[-1][0]
+            yield batch
+        elif not is_last:
+            time.sleep(LOOK_EVERY)
+        if is_last:
+            return
 
 
 def _rebuild(kind: Kind, progress: Callable[[int], object] = lambda count: None) -> int:

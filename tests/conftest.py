@@ -1,6 +1,7 @@
 import os
 
 import pytest
+from django.utils import translation
 from hypothesis import settings as hypothesis_settings
 
 from tests.cluster.fixtures import opensearch_server, postgresql_server, redis_server  # noqa: F401
@@ -20,6 +21,13 @@ def home(settings, tmp_path_factory):
     settings.HOME = tmp_path_factory.mktemp("home")
     settings.MEDIA_ROOT = settings.HOME / "uploads"
     return settings.HOME
+
+
+@pytest.fixture(autouse=True)
+def language():
+    """A request leaves its language active."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture

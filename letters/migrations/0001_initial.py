@@ -37,7 +37,6 @@ class Migration(migrations.Migration):
                 ('duplicate_of', models.BigIntegerField(editable=False, null=True)),
                 ('fold_reason', models.CharField(choices=[('text', 'Same title and nearly the same text'), ('overlap', 'Same title, and most of the text is shared'), ('retitled', 'Nearly the same text under a reworded title'), ('details', 'Little or no text, and the title and details agree'), ('admin', 'Joined by an admin')], editable=False, max_length=8, null=True, verbose_name='why folded')),
                 ('pinned', models.BooleanField(db_default=False, default=False, editable=False, verbose_name='grouped by an admin')),
-                ('fingerprint', models.BinaryField(null=True)),
                 ('category', models.TextField(blank=True, null=True, verbose_name='type')),
                 ('sender', models.TextField(blank=True, null=True, verbose_name='sender')),
                 ('question', models.TextField(blank=True, null=True, verbose_name='question')),

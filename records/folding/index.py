@@ -82,12 +82,12 @@ def read_rows(kind: Kind, ids: Iterable[int]) -> list[dict[str, Any]]:
     """Stored records' place in their groups, each with its `sketch`."""
     if not kind.sameness:
         return []
-    columns = ("id", "group", "pinned", "fold_reason", "fingerprint", *kind.sameness.columns)
+    columns = ("id", "group", "pinned", "fold_reason", *kind.sameness.columns)
     rows: list[dict[str, Any]] = []
     for chunk in bulk.chunks(ids):
         rows += kind.model.objects.filter(id__in=chunk).values(*columns, start=Substr(kind.text_field, 1, TEXT_LENGTH))
     for row in rows:
-        row["sketch"] = make_sketch(kind.name, kind.sameness, row, row["start"])
+        row["sketch"] = make_sketch(kind, row | {kind.text_field: row["start"]})
     return rows
 
 

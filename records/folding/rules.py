@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
 from importlib import import_module
+from string import ascii_letters
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -15,6 +16,7 @@ from records.hashing import hash64
 
 if TYPE_CHECKING:
     from records.folding.shingles import Shingles
+    from records.kinds import Kind
 
 # Only the start of a text is compared, which bounds the cost of a pair.
 TEXT_LENGTH = 20_000
@@ -24,6 +26,8 @@ LITTLE_TEXT = 120
 # Bits of 256. Up to the first, texts are the same; past the second, they are unrelated.
 SAME_DISTANCE = 20
 UNRELATED_DISTANCE = 108
+# All bytes but a to z, and those that begin a Chinese character in UTF-8.
+_NOT_SURELY_LETTERS = bytes(set(range(256)) - {*ascii_letters.encode(), *range(0xE4, 0xEA)})
 
 
 class Reason(StrEnum):
@@ -56,26 +60,29 @@ class Sameness:
 
 @dataclass(slots=True)
 class Sketch:
+    """Most records never meet a candidate, so their text is fingerprinted only once they do."""
+
     block: str
     traits: Any
     text: str
-    # None where there is little text.
-    fingerprint: bytes | None
+    has_little_text: bool
     # The look-up keys: of the block, and of the text within the block.
     key: int
     by_text: bool
     _band_keys: list[int] | None = field(default=None, compare=False)
+    _fingerprint: bytes | None = field(default=None, compare=False)
     _shingles: Shingles | None = field(default=None, compare=False)
 
     def __reduce__(self) -> tuple[type[Sketch], tuple[Any, ...]]:
-        return Sketch, (self.block, self.traits, self.text, self.fingerprint, self.key, self.by_text, self._band_keys)
+        # Without the shingles, which are several times the size of the text.
+        return Sketch, tuple(getattr(self, name) for name in self.__slots__ if name != "_shingles")
 
     def band_keys(self) -> list[int]:
         if self._band_keys is None:
             parts = (
-                [*_math().bands(self.shingles()), self.fingerprint]
-                if self.fingerprint
-                else [repr(self.traits).encode()]
+                [repr(self.traits).encode()]
+                if self.has_little_text
+                else [*_math().bands(self.shingles()), self.fingerprint()]
             )
             self._band_keys = [hash64(self.key.to_bytes(8, signed=True) + part) for part in parts]
         return self._band_keys
@@ -85,10 +92,15 @@ class Sketch:
             self._shingles = _math().shingles(_math().letters(self.text))
         return self._shingles
 
+    def fingerprint(self) -> bytes:
+        if self._fingerprint is None:
+            self._fingerprint = _math().fingerprint(self.shingles())
+        return self._fingerprint
+
     def distance(self, other: Sketch) -> int:
-        if self.fingerprint == other.fingerprint or not (self.fingerprint and other.fingerprint):
+        if self.has_little_text or other.has_little_text or self.text == other.text:
             return 0
-        return _math().distance(self.fingerprint, other.fingerprint)
+        return _math().distance(self.fingerprint(), other.fingerprint())
 
     def overlap(self, other: Sketch) -> Overlap:
         """SimHash settles the clear cases, and only the doubtful ones are counted."""
@@ -102,27 +114,26 @@ class Sketch:
         return Overlap(shared / min(len(mine), len(theirs)), shared / (len(mine) + len(theirs) - shared))
 
 
-def take_fingerprints(texts: Sequence[str | None]) -> list[bytes | None]:
-    """None for each that is too little."""
-    long = {place: text[:TEXT_LENGTH] for place, text in enumerate(texts) if text and len(text) >= LITTLE_TEXT // 3}
-    found = {}
-    if long:
-        # One step at a time over all texts: each step's code then stays in the processor's caches.
-        math = _math()
-        letters = {place: data for place, text in long.items() if len(data := math.letters(text)) >= LITTLE_TEXT}
-        features = list(map(math.shingles, letters.values()))
-        found = dict(zip(letters, map(math.fingerprint, features), strict=True))
-    return list(map(found.get, range(len(texts))))
-
-
-def make_sketch(name: str, sameness: Sameness, row: Mapping[str, Any], text: str | None) -> Sketch | None:
-    """`row` holds the rules' columns and the fingerprint."""
-    text, fingerprint = (text or "")[:TEXT_LENGTH], row["fingerprint"] and bytes(row["fingerprint"])
-    described = sameness.describe(row, None if fingerprint else "".join(filter(str.isalnum, plain(text))))
+def make_sketch(kind: Kind, row: Mapping[str, Any]) -> Sketch | None:
+    """`row` holds the text and the rules' columns. None: it is never folded."""
+    if not kind.sameness:
+        return None
+    text = (row[kind.text_field] or "")[:TEXT_LENGTH]
+    is_little = _is_little(text)
+    described = kind.sameness.describe(row, "".join(filter(str.isalnum, plain(text))) if is_little else None)
     if described is None:
         return None
     block, traits = described
-    return Sketch(block, traits, text, fingerprint, hash64(f"{name}\n{block}"), sameness.by_text and bool(fingerprint))
+    by_text = kind.sameness.by_text and not is_little
+    return Sketch(block, traits, text, is_little, hash64(f"{kind.name}\n{block}"), by_text)
+
+
+def _is_little(text: str) -> bool:
+    if len(text) < LITTLE_TEXT // 3:
+        return True
+    # Counting the plain letters at its start nearly always settles it, in a tenth of the time.
+    surely = len(text[: 3 * LITTLE_TEXT].encode(errors="replace").translate(None, _NOT_SURELY_LETTERS))
+    return surely < LITTLE_TEXT and len(_math().letters(text)) < LITTLE_TEXT
 
 
 def plain(text: str) -> str:

@@ -63,8 +63,6 @@ class Record(models.Model):
     fold_reason = models.CharField(_("why folded"), max_length=8, choices=FoldReason, null=True, editable=False)
     # An admin has split or joined this record, so no rule may move it.
     pinned = models.BooleanField(_("grouped by an admin"), default=False, db_default=False, editable=False)
-    # The text's SimHash, if there is enough of it.
-    fingerprint = models.BinaryField(null=True)
 
     objects: Any = RecordQuerySet.as_manager()
 

@@ -106,7 +106,7 @@ class _Converter:
             raw[self.kind.text_field] = without_markup(str(main))
         source = str(raw.get("source", self.plan.source))[:200]
         as_of = self._moment(str(raw.get("as_of", ""))) or self.plan.as_of
-        return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, sketch=False)
+        return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra)
 
     def origin(self, cells: list[str]) -> Origin:
         id_, closed_at, original = (cells[self.places[name]] if name in self.places else "" for name in _ORIGIN)
@@ -147,8 +147,6 @@ class _Converter:
             as_of = self._moment(original["as_of"]) or self.plan.as_of
             raw = raw_of(self.kind, row | {"raw": original["fields"]})
             source, first_seen = row["source"][:200] or self.plan.source, original.get("first_seen")
-            return make_draft(
-                self.kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen, sketch=False
-            )
+            return make_draft(self.kind, raw, source=source, as_of=as_of, extra=extra, first_seen=first_seen)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise Rejected(_("its `original` or `extra` is not as Gleanery exported it")) from error

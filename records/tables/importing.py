@@ -1,4 +1,4 @@
-"""Imports a table file, on every core."""
+"""Imports a table file, in batches."""
 
 from collections.abc import Callable, Iterator
 from typing import IO
@@ -12,7 +12,7 @@ from records.folding import decisions
 from records.kinds import Kind
 from records.lifecycle import set_closed
 from records.masking import MARK, mask
-from records.parallel import parallel_map
+from records.parallel import cores, parallel_map
 from records.store import store
 from records.tables.converting import Converted, convert
 from records.tables.table import Batch, Options, Table, read_tables
@@ -46,11 +46,8 @@ def read_batches(
 
 
 def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
-    """Yields each batch once it is committed.
-
-    Indexing is left for the end. Doing it on the way takes a process of its own, and over 200 MB.
-    """
-    for converted in parallel_map(convert, batches, most=MAX_CONVERTERS):
+    """Yields each batch once it is committed. The caller sees to the index, and one core is left for that."""
+    for converted in parallel_map(convert, batches, most=min(MAX_CONVERTERS, cores() - 1)):
         save(converted)
         yield converted
 

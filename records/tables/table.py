@@ -9,7 +9,6 @@ from typing import IO
 
 from django.utils.translation import gettext as _
 
-from records.bulk import LOOKUP_SIZE
 from records.kinds import Kind
 from records.tables.columns import BY_CONTENT, BY_USER, Choices, Column, understand
 from records.tables.date_styles import date_order
@@ -19,7 +18,8 @@ from records.tables.headers import find_header, is_known
 from records.tables.links import Links
 
 SAMPLE_ROWS = 1000
-BATCH_ROWS = LOOKUP_SIZE
+# Each commit rewrites most pages of the indexes on hashes, however few its rows.
+BATCH_ROWS = 1500
 # Characters in a batch, or in the sample, at most.
 BATCH_LENGTH = 2_000_000
 

@@ -20,7 +20,8 @@ from search.engines.tantivy_search import DAMAGED, Snapshot, condemn, is_failure
 from search.errors import NoIndex, Unavailable
 from search.fields import Type, fields_of, signature
 
-WRITER_MEMORY = 60_000_000
+# This sets the size of a segment, and so of a merge, which reads eight or more through memory.
+WRITER_MEMORY = 50_000_000
 
 # By kind: the folder and the content of its meta.json, which every commit changes, and what was opened then.
 _opened: dict[Kind, tuple[tuple[Path, bytes], Snapshot]] = {}

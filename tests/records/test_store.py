@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from jobs.kind import KIND
 from jobs.models import Job
-from records.drafts import add_sketches, make_draft
+from records.drafts import make_draft
 from records.reprocess import reprocess
 from records.store import store
 from tests.support.prose import posting, prose
@@ -52,13 +52,6 @@ def test_queries_do_not_grow_with_the_size_of_a_batch():
 
     count_queries(range(30))
     assert count_queries(range(30, 32)) == count_queries(range(32, 120))
-
-
-def test_drafts_sketched_as_a_batch_equal_those_sketched_one_by_one():
-    rows = [posting(n, description=text) for n, text in enumerate([prose(1), "", "1234567890" * 9, prose(2)])]
-    batch = [make_draft(KIND, row, source="test", as_of=MARCH, sketch=False) for row in rows]
-    add_sketches(KIND, batch)
-    assert batch == [make_draft(KIND, row, source="test", as_of=MARCH) for row in rows]
 
 
 def test_characters_that_a_database_refuses_do_not_cost_the_record():

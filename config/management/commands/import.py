@@ -8,7 +8,7 @@ from django.utils import timezone
 from tqdm import tqdm
 
 from crawler import proxies, queued, saved
-from records import archives, command, outbox
+from records import archives, command
 from records.dates import read_date
 from records.decoding import decode
 from records.errors import UserError
@@ -18,9 +18,7 @@ from records.tables.columns import read_choices
 from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
-
-# So many records take some seconds to index.
-NOTICEABLE = 20_000
+from search.following import indexing
 
 
 class Command(command.Command):
@@ -56,23 +54,20 @@ class Command(command.Command):
         tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
         collect_garbage_rarely()
         total, failures = Summary(), []
-        for path in tables:
-            modified = datetime.fromtimestamp(path.stat().st_mtime, timezone.get_default_timezone())
-            chosen = Options(source or _name(path), as_of or modified, {"": read_choices(options["map"])})
-            try:
-                total.add((queue_file if queue else import_file)(kind, path, chosen, self.stderr.write) or Summary())
-            except UserError as error:
-                failures.append(str(error))
-        try:
+        with indexing(kind.name):
+            for path in tables:
+                modified = datetime.fromtimestamp(path.stat().st_mtime, timezone.get_default_timezone())
+                chosen = Options(source or _name(path), as_of or modified, {"": read_choices(options["map"])})
+                try:
+                    read = queue_file if queue else import_file
+                    total.add(read(kind, path, chosen, self.stderr.write) or Summary())
+                except UserError as error:
+                    failures.append(str(error))
             if pages and queue:
                 count = queued.queue_pages(kind, pages, options["recipe"], as_of, source=source)
                 self.stderr.write(f"Queued {count:,} pages.")
             elif pages:
                 total.add(self._import_pages(kind, pages, options["recipe"], as_of, source))
-        finally:
-            if total["new"] + total["updated"] > NOTICEABLE:
-                self.stderr.write("Stored. Making it searchable...")
-            outbox.drain()
         if total["read"] or not (failures or queue):
             self.stdout.write("\n".join(total.describe(kind)))
         if failures:

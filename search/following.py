@@ -1,0 +1,51 @@
+"""Indexes on another core while a long job stores. A new process imports this before Django is set up."""
+
+import multiprocessing
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+from django.db import DatabaseError
+
+from records.parallel import INLINE_SECONDS, set_up_helper, spare_cores
+
+
+@contextmanager
+def indexing(kind_name: str) -> Iterator[None]:
+    """However the block ends, what it has committed is searchable afterwards."""
+    from records import outbox
+
+    context = multiprocessing.get_context("spawn")
+    theirs, ours = context.Pipe(duplex=False)
+    follower = context.Process(target=_follow, args=(kind_name, theirs), name="indexer", daemon=True)
+    timer = threading.Timer(INLINE_SECONDS, follower.start)
+    if spare_cores():
+        timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        if timer.is_alive():
+            timer.join()
+        ours.send(None)
+        try:
+            # This waits for the follower's last commit, or does the work if the follower has not begun, or has died.
+            outbox.drain()
+        finally:
+            if follower.is_alive():
+                follower.kill()
+                follower.join()
+            ours.close()
+            theirs.close()
+
+
+def _follow(kind_name: str, over: Connection) -> None:
+    set_up_helper()
+    from records.kinds import get_kind
+    from search import sync
+    from search.errors import Unavailable
+
+    # The last drain meets the same trouble, and reports it.
+    with suppress(Unavailable, DatabaseError):
+        sync.follow(get_kind(kind_name), over.poll)

@@ -1,0 +1,55 @@
+import pytest
+
+from jobs.models import Job
+from records.models import Outbox
+from records.parallel import spare_cores
+from search import sync
+from tests.search.stock import JOBS, every_group, stock, titles
+
+STORING = """
+import multiprocessing
+from records.models import Outbox
+from search.following import indexing
+from tests.search.stock import stock, titles
+from tests.support.installation import wait_for
+
+with indexing("job"):
+    stock({"title": "会计"}, drain=False)
+    wait_for(lambda: not Outbox.objects.exists())
+    print(titles())
+    (follower,) = multiprocessing.active_children()
+    MISHAP
+    stock({"title": "出纳"}, drain=False)
+print(titles(), multiprocessing.active_children())
+"""
+
+
+@pytest.mark.django_db
+@pytest.mark.usefixtures("engine")
+@pytest.mark.parametrize("marks_per_commit", [1, 1000])
+def test_a_record_that_changes_while_it_is_followed_is_indexed_once_as_it_ends_up(monkeypatch, marks_per_commit):
+    monkeypatch.setattr(sync, "MARKS_PER_COMMIT", marks_per_commit)
+    stock({"title": "司机"})
+    (id_,) = stock({"title": "会计"}, drain=False)
+    edits = ["审计", "出纳", "会计"]
+
+    def is_over():
+        if edits:
+            job = Job.objects.get(id=id_)
+            job.title = edits.pop()
+            job.save()
+            return False
+        return True
+
+    sync.follow(JOBS, is_over)
+    assert marks_per_commit == 1 or not Outbox.objects.exists()
+    sync.drain()
+    assert (titles(), len(every_group())) == (["审计", "司机"], 2)
+
+
+@pytest.mark.skipif(not spare_cores(), reason="with one core, indexing is left for the end")
+@pytest.mark.parametrize("mishap", ["pass", "follower.kill()"])
+def test_a_long_job_is_indexed_as_it_goes_and_whole_at_the_end(gleanery, mishap):
+    gleanery.run("recipe")
+    done = gleanery.run("shell", "--no-imports", "--command", STORING.replace("MISHAP", mishap))
+    assert done.stdout.splitlines() == ["['会计']", "['出纳', '会计'] []"]
