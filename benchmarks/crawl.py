@@ -11,7 +11,7 @@ import tomlkit
 from benchmarks.board import Board, pages_of, recipe, serving
 from benchmarks.content import postings
 from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table
-from records.parallel import cores
+from records.processes import cores
 
 WORD = "风控"
 PEERS = {"Scrapy, only extracting": [], "Scrapy with simhash, the ORM and an index": ["pipeline"]}

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import usual
 from benchmarks.content import postings, write_csv
 from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table
-from records.parallel import cores
+from records.processes import cores
 
 WORD = "风控"
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.content import postings
 from benchmarks.crawl import read
 from benchmarks.measure import COST_HEADER, gleanery, measure, print_table
-from records.parallel import cores
+from records.processes import cores
 
 # With these, a page has about 11 KB and 115 elements, as the Beijing letter box's do.
 _HEAD = (

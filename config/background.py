@@ -2,11 +2,11 @@
 
 import multiprocessing
 import os
-import signal
 import threading
+import time
 from multiprocessing.process import BaseProcess
 
-from records.parallel import set_up_child
+from records.processes import set_up_child, spawning, watch_for_stop
 
 THREADS = 8
 
@@ -26,7 +26,7 @@ class Background:
         _end([self._process], seconds=12)
 
     def _start(self) -> BaseProcess:
-        process = multiprocessing.get_context("spawn").Process(target=_main, name="tasks")
+        process = spawning.Process(target=_main, name="tasks")
         process.start()
         return process
 
@@ -45,8 +45,7 @@ def _end(processes: list[BaseProcess], seconds: float) -> None:
 
 
 def _main() -> None:
-    told_to_stop: list[bool] = []
-    signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
+    should_stop = watch_for_stop()
     set_up_child()
     from celery.beat import Service
 
@@ -69,9 +68,8 @@ def _main() -> None:
     threads = [threading.Thread(target=service.start, daemon=True) for service in (worker, beat)]
     for thread in threads:
         thread.start()
-    parent = multiprocessing.parent_process()
-    while parent and parent.is_alive() and not told_to_stop and all(thread.is_alive() for thread in threads):
-        parent.join(0.2)
+    while not should_stop() and all(thread.is_alive() for thread in threads):
+        time.sleep(0.2)
     _end(multiprocessing.active_children(), seconds=10)
     # Every task is safe to kill, so none is waited for.
     os._exit(0)

@@ -1,9 +1,10 @@
 """The `gleanery` command."""
 
-import gc
 import io
 import os
 import sys
+
+from records.processes import tune
 
 # Other packages' commands that the manual names. They need the tables, and do not make them.
 BORROWED = ("changepassword", "createsuperuser", "axes_reset")
@@ -15,12 +16,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-    # NumPy's BLAS would start a thread for each core in every process, and nothing here uses it.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    tune()
     from django.core.exceptions import ImproperlyConfigured
 
-    # Start-up makes many objects that live for good, and a crawl or an import makes few cycles.
-    gc.set_threshold(20_000, 20, 20)
     try:
         _run(sys.argv[1] if len(sys.argv) > 1 else "help", sys.argv[2:])
     except ImproperlyConfigured as error:

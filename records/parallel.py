@@ -1,10 +1,6 @@
 """Spreads a function over every core."""
 
-import gc
-import multiprocessing
 import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,25 +9,13 @@ from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from typing import TypeVar
 
-import django
-
 from records.errors import UserError
+from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-# Starting a process costs about a second, which a job of less than this much work never wins back.
-INLINE_SECONDS = 0.5
 # Beyond this, the one process that takes the results cannot keep up.
 MAX_PROCESSES = 16
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def spare_cores() -> int:
-    """How many children can work beside this process. A daemon, such as a Celery worker's process, may have none."""
-    return 0 if multiprocessing.current_process().daemon else cores() - 1
 
 
 def parallel_map(
@@ -45,7 +29,7 @@ def parallel_map(
     remaining, spent = iter(items), 0.0
     helpers = min(spare_cores(), most - 1)
     for number, item in enumerate(remaining):
-        if helpers > 0 and spent >= INLINE_SECONDS:
+        if helpers > 0 and spent >= WORTH_A_PROCESS:
             yield from _spread(function, chain([item], remaining), helpers)
             return
         started = time.perf_counter()
@@ -55,14 +39,8 @@ def parallel_map(
         yield result
 
 
-def collect_garbage_rarely() -> None:
-    """Batches are many small objects with no cycles, which the collector would walk through again and again."""
-    gc.freeze()
-    gc.set_threshold(100_000)
-
-
 def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: int) -> Iterator[Result]:
-    pool = ProcessPoolExecutor(helpers, multiprocessing.get_context("spawn"), initializer=set_up_helper)
+    pool = ProcessPoolExecutor(helpers, spawning, initializer=set_up_helper)
     pending: deque[Future[Result]] = deque()
     try:
         ready = [pool.submit(os.getpid) for _ in range(helpers)]
@@ -82,23 +60,3 @@ def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: 
         raise UserError("A worker process was killed, perhaps for lack of memory. Run the command again.") from error
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def set_up_child() -> None:
-    """Call first in any spawned process."""
-    # Ctrl-C reaches the whole process group, and it is the parent that winds things up.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    django.setup()
-
-
-def set_up_helper() -> None:
-    """For a child that works through batches, and is of no use without its parent."""
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-    set_up_child()
-    collect_garbage_rarely()
-
-
-def _die_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

@@ -4,14 +4,13 @@ import logging
 import struct
 import zlib
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache
 from typing import Any
 
 import orjson
-from django.db import connection
-from django.db.models import DateTimeField, JSONField, QuerySet
 
+from records.fetching import fetch
 from records.kinds import Kind
 from records.masking import mask_all
 from records.searchable import Facet, Read, Row
@@ -85,29 +84,13 @@ def _rows(kind: Kind, groups: Sequence[int]) -> list[Row]:
     records = kind.model.objects.filter(
         **{"group__range": (groups[0], groups[-1])} if is_run else {"group__in": groups}
     )
-    rows = {row["group"]: row for row in _fetch(records.filter(duplicate_of=None), _columns(kind))}
+    rows = {row["group"]: row for row in fetch(records.filter(duplicate_of=None), _columns(kind))}
     for row in rows.values():
         row["sources"] = [row["source"]]
     for group, source in records.exclude(duplicate_of=None).values_list("group", "source").distinct():
         if group in rows:
             rows[group]["sources"] = sorted({source, *rows[group]["sources"]})
     return [row for group, row in rows.items() if group in wanted]
-
-
-def _fetch(records: QuerySet[Any], names: Sequence[str]) -> list[dict[str, Any]]:
-    """As `values(*names)`, whose conversion of times and JSON takes as long as all the rest of the reading."""
-    with connection.cursor() as cursor:
-        cursor.execute(*records.values_list(*names).query.sql_with_params())
-        rows = [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
-    for name in names:
-        column = records.model._meta.get_field(name)
-        if isinstance(column, JSONField):
-            for row in rows:
-                row[name] = row[name] and orjson.loads(row[name])
-        elif isinstance(column, DateTimeField) and connection.vendor == "sqlite":
-            for row in rows:
-                row[name] = row[name] and datetime.combine(row[name], row[name].time(), UTC)
-    return rows
 
 
 @cache

@@ -1,6 +1,5 @@
 """Indexes on another core while a long job stores. A new process imports this before Django is set up."""
 
-import multiprocessing
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,7 +7,7 @@ from multiprocessing.connection import Connection
 
 from django.db import DatabaseError
 
-from records.parallel import INLINE_SECONDS, set_up_helper, spare_cores
+from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
 
 
 @contextmanager
@@ -16,10 +15,9 @@ def indexing(kind_name: str) -> Iterator[None]:
     """However the block ends, what it has committed is searchable afterwards."""
     from records import outbox
 
-    context = multiprocessing.get_context("spawn")
-    theirs, ours = context.Pipe(duplex=False)
-    follower = context.Process(target=_follow, args=(kind_name, theirs), name="indexer", daemon=True)
-    timer = threading.Timer(INLINE_SECONDS, follower.start)
+    theirs, ours = spawning.Pipe(duplex=False)
+    follower = spawning.Process(target=_follow, args=(kind_name, theirs), name="indexer", daemon=True)
+    timer = threading.Timer(WORTH_A_PROCESS, follower.start)
     if spare_cores():
         timer.start()
     try:

@@ -1,6 +1,5 @@
 """Runs a function in a process of its own, since nothing can interrupt an XPath expression within the web server."""
 
-import multiprocessing
 import os
 import threading
 from collections.abc import Callable
@@ -11,7 +10,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from records.errors import UserError
-from records.parallel import set_up_child
+from records.processes import set_up_child, spawning
 
 T = TypeVar("T")
 SECONDS = 8.0
@@ -41,9 +40,8 @@ def _ask(task: Any) -> tuple[str, Any]:
     if _helper and not _helper[0][0].is_alive():
         _discard()
     if not _helper:
-        context = multiprocessing.get_context("spawn")
-        near, far = context.Pipe()
-        _helper.append((context.Process(target=_serve, args=(far,), name="preview", daemon=True), near))
+        near, far = spawning.Pipe()
+        _helper.append((spawning.Process(target=_serve, args=(far,), name="preview", daemon=True), near))
         _helper[0][0].start()
         far.close()
     pipe = _helper[0][1]

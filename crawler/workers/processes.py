@@ -1,16 +1,14 @@
 """Starts workers in processes of their own. A new process imports this before Django is set up."""
 
-import multiprocessing
-import signal
 from collections.abc import Callable, Collection
 from multiprocessing.process import BaseProcess
 
-from records.parallel import collect_garbage_rarely, cores, set_up_child
+from records.processes import cores, set_up_child, spawning, watch_for_stop
 
 
 def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess:
     """One that `leads` starts helpers of its own. It ends when it has nothing to do, or when this process does."""
-    process = multiprocessing.get_context("spawn").Process(target=_main, args=(run_ids, leads), name="crawler")
+    process = spawning.Process(target=_main, args=(run_ids, leads), name="crawler")
     process.start()
     return process
 
@@ -42,13 +40,10 @@ def _main(run_ids: Collection[int] | None, leads: bool) -> None:
 
     from crawler.workers.worker import Worker
 
-    collect_garbage_rarely()
-    told_to_stop: list[bool] = []
-    signal.signal(signal.SIGTERM, lambda *_: told_to_stop.append(True))
-    parent = multiprocessing.parent_process()
+    should_stop = watch_for_stop()
 
     def should_end(is_idle: bool) -> bool:
-        return is_idle or bool(told_to_stop) or not (parent and parent.is_alive())
+        return is_idle or should_stop()
 
     try:
         if leads:

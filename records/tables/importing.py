@@ -12,7 +12,8 @@ from records.folding import decisions
 from records.kinds import Kind
 from records.lifecycle import set_closed
 from records.masking import MARK, mask
-from records.parallel import cores, parallel_map
+from records.parallel import parallel_map
+from records.processes import cores
 from records.store import store
 from records.tables.converting import Converted, convert
 from records.tables.table import Batch, Options, Table, read_tables

@@ -5,7 +5,7 @@ from itertools import count, islice
 
 import pytest
 
-from records import parallel
+from records import parallel, processes
 from records.parallel import parallel_map
 
 
@@ -18,8 +18,8 @@ def where(item):
 
 @pytest.fixture
 def eager(monkeypatch):
-    monkeypatch.setattr(parallel, "INLINE_SECONDS", 0)
-    monkeypatch.setattr(parallel, "cores", lambda: 2)
+    monkeypatch.setattr(parallel, "WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
 
 
 def test_a_small_job_starts_no_process():

@@ -2,7 +2,7 @@ import pytest
 
 from jobs.models import Job
 from records.models import Outbox
-from records.parallel import spare_cores
+from records.processes import spare_cores
 from search import sync
 from tests.search.stock import JOBS, every_group, stock, titles
 

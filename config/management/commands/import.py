@@ -13,7 +13,6 @@ from records.dates import read_date
 from records.decoding import decode
 from records.errors import UserError
 from records.kinds import Kind, all_kinds, get_kind
-from records.parallel import collect_garbage_rarely
 from records.tables.columns import read_choices
 from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
@@ -52,7 +51,6 @@ class Command(command.Command):
         source = (options["source"] or "").strip()[:200] or None
         pages = [path for path in paths if saved.holds_pages(path) or (options["recipe"] and path.is_file())]
         tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
-        collect_garbage_rarely()
         total, failures = Summary(), []
         with indexing(kind.name):
             for path in tables:
