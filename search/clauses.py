@@ -58,18 +58,21 @@ NOTHING = AnyOf(())
 
 
 def all_of(*clauses: Clause) -> Clause:
+    """Like `any_of`, it drops what makes no difference, which an engine would still test on every match."""
     flat = [part for clause in clauses for part in (clause.clauses if isinstance(clause, AllOf) else [clause])]
+    flat = [part for part in flat if part != Not(NOTHING)]
     return flat[0] if len(flat) == 1 else AllOf(tuple(flat))
 
 
 def any_of(*clauses: Clause) -> Clause:
-    return clauses[0] if len(clauses) == 1 else AnyOf(clauses)
+    kept = tuple(clause for clause in clauses if clause != NOTHING)
+    return kept[0] if len(kept) == 1 else AnyOf(kept)
 
 
 def in_groups(groups: Collection[int]) -> Clause:
-    return OneOf("group", groups)
+    return OneOf("group", groups) if groups else NOTHING
 
 
 def groups_above(watermark: int) -> Clause:
     """Groups first stored after that one."""
-    return Between("group", low=min(max(watermark, 0), 1 << 62) + 1)
+    return Between("group", low=min(watermark, 1 << 62) + 1) if watermark > 0 else EVERYTHING
