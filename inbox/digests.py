@@ -84,17 +84,20 @@ def _write(search: SavedSearch) -> None:
     selection = shelves.select(QueryDict(search.params), "unread")
     selection = selection.narrowed(groups_above(search.report_after), Not(in_groups(reported)))
     # With nowhere to send it, nothing counts as reported.
-    groups = [group for batch in finding.iter_groups(selection) for group in batch] if destinations else []
+    groups = finding.matching_groups(selection) if destinations else []
     listed = groups
     if len(groups) > 1:
         # In the search's own order, and only those counted above, though more may have arrived since.
-        listed = finding.search(selection.narrowed(in_groups(groups)), MOST_LISTED, facets=False).groups
+        first = finding.search(selection.narrowed(Not(groups_above(groups[-1]))), MOST_LISTED, facets=False).groups
+        listed = sorted(set(first).intersection(groups), key=first.index)
     items = items_of(shelves.kind, finding.shown_records(shelves.kind, listed), selection.parsed)
     deliveries = [_fitted(search, channel, items, len(groups)) for channel in destinations] if items else []
     with transaction.atomic():
         unclaimed = SavedSearch.objects.filter(id=search.id, next_digest_at=search.next_digest_at)
         if unclaimed.update(next_digest_at=_next_time(search.frequency, now)) and deliveries:
-            bulk.insert(Reported, [{"search_id": search.id, "group": group} for group in groups], ignore_conflicts=True)
+            for chunk in bulk.chunks(groups):
+                rows = [{"search_id": search.id, "group": group} for group in chunk]
+                bulk.insert(Reported, rows, ignore_conflicts=True)
             Delivery.objects.bulk_create(deliveries)
 
 

@@ -56,9 +56,10 @@ def mark_all_read(shelves: Shelves, selection: Selection, through: int) -> int:
     selection, everything = selection.narrowed(*unread), Selection(shelves.kind, closed="include").narrowed(*unread)
     chosen, total = finding.count(selection), finding.count(everything)
     if 2 * chosen <= total or through < inbox.read_through:
-        set_marks(inbox, sorted(_matches(selection)), read=True)
+        set_marks(inbox, finding.matching_groups(selection), read=True)
         return chosen
-    staying = _matches(everything) - _matches(selection) if chosen < total else set()
+    staying = set(finding.matching_groups(everything) if chosen < total else ())
+    staying.difference_update(finding.matching_groups(selection) if staying else ())
     with transaction.atomic():
         Inbox.objects.filter(id=inbox.id).update(read_through=through)
         passed = inbox.marks.filter(group__lte=through)
@@ -80,7 +81,3 @@ def note_visit(inbox: Inbox, newest: int) -> None:
         return
     inbox.seen_at, inbox.seen_through = now, newest
     inbox.save(update_fields=["new_after", "seen_through", "seen_at"])
-
-
-def _matches(selection: Selection) -> set[int]:
-    return {group for batch in finding.iter_groups(selection) for group in batch}

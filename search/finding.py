@@ -1,6 +1,6 @@
 """Answers a selection. Each function raises `Unavailable` while the engine cannot."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from records import bulk
 from records.kinds import Kind
 from search.clauses import EVERYTHING, groups_above
-from search.engines import MOST_AT_ONCE, Index
+from search.engines import MOST_AT_ONCE, Index, longest_stride
 from search.facets import Count, count_facets, terms
 from search.fields import CURRENCY
 from search.filtering import MONEY, clause_of, currencies, limits_money, matches, with_currency
@@ -47,18 +47,19 @@ def count(selection: Selection) -> int:
 
 def groups_after(selection: Selection, after: int, limit: int) -> list[int]:
     """The first matches above a group id, rising. A walk by this misses nothing that matched all along."""
-    later, limit = selection.narrowed(groups_above(after)), min(limit, MOST_AT_ONCE)
+    later, limit = selection.narrowed(groups_above(after)), min(limit, longest_stride())
     return ask(selection.kind, lambda index: index.top(matches(index, later), "group", limit, rising=True)[1])
 
 
-def iter_groups(selection: Selection) -> Iterator[list[int]]:
-    """Every match, rising, in batches that fit one SQL query."""
+def matching_groups(selection: Selection) -> list[int]:
+    """Every match, rising."""
     if limits_money(selection):
         selection = ask(selection.kind, lambda index: with_currency(index, selection))
-    after = 0
-    while groups := groups_after(selection, after, MOST_AT_ONCE):
-        yield from bulk.chunks(groups)
-        after = groups[-1]
+    groups: list[int] = []
+    while True:
+        groups += (step := groups_after(selection, groups[-1] if groups else 0, longest_stride()))
+        if len(step) < longest_stride():
+            return groups
 
 
 def newest_group(kind: Kind) -> int:

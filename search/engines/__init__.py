@@ -58,6 +58,11 @@ class Engine(Protocol):
         """Fills a new index, which takes the old one's place at once when the block ends."""
 
 
+def longest_stride() -> int:
+    """The highest `limit` for a walk through all matches. Each step passes over the whole index, so few are best."""
+    return MOST_AT_ONCE if settings.ELASTICSEARCH_URL else 200_000
+
+
 def engine() -> Engine:
     name = "elastic" if settings.ELASTICSEARCH_URL else "embedded"
     return cast(Engine, import_module(f"{__name__}.{name}"))

@@ -107,7 +107,7 @@ class RecordPage(KindView):
 class Download(KindView):
     def get(self, request: HttpRequest, ending: str) -> HttpResponseBase:
         masked = self.masked
-        groups = [group for batch in finding.iter_groups(self.select(self.address)) for group in batch]
+        groups = finding.matching_groups(self.select(self.address))
         try:
             chunks = exporting.stream(self.kind, ending, groups, masked=masked)
         except UserError as error:

@@ -45,4 +45,4 @@ def facet(name, selection):
 
 
 def every_group(selection=None):
-    return [group for batch in finding.iter_groups(selection or jobs(closed="include")) for group in batch]
+    return finding.matching_groups(selection or jobs(closed="include"))

@@ -6,7 +6,7 @@ from django.utils import timezone
 from records import outbox
 from records.kinds import get_kind
 from search import finding
-from search.clauses import Not, groups_above, in_groups
+from search.clauses import Not, any_of, groups_above, in_groups
 from search.selection import mentions, select
 from search.suggesting import suggest
 from tests.search.stock import JOBS, every_group, facet, jobs, paid, stock, titles
@@ -111,6 +111,20 @@ def test_ten_thousand_and_fifty_matches_are_all_counted_paged_and_exported():
     unread = jobs().narrowed(groups_above(ids[49]), Not(in_groups(read)))
     assert (finding.count(unread), facet("city", unread)) == (5_025, {"北京": 5_000, "上海": 25})
     assert finding.count(jobs().narrowed(in_groups(read))) == 5_000
+
+
+@pytest.mark.parametrize("stride", [1, 2, 3, 4, 5])
+def test_a_walk_in_steps_of_any_length_meets_each_match_once(monkeypatch, stride):
+    monkeypatch.setattr(finding, "longest_stride", lambda: stride)
+    ids = stock(*({"city": "北京" if number % 2 else "上海"} for number in range(8)))
+    assert finding.matching_groups(jobs(city="上海")) == ids[::2]
+
+
+def test_empty_marks_and_a_watermark_of_nought_keep_their_meaning():
+    stock({}, {})
+    no_marks, from_the_start = in_groups([]), groups_above(0)
+    clauses = [no_marks, Not(no_marks), from_the_start, Not(from_the_start), any_of(no_marks, Not(no_marks))]
+    assert [finding.count(jobs().narrowed(clause)) for clause in clauses] == [0, 2, 2, 0, 2]
 
 
 def test_odd_input_finds_nothing_rather_than_failing():

@@ -12,7 +12,7 @@ from records.errors import UserError
 from records.kinds import Kind, all_kinds, get_kind
 from records.tables.exporting import FORMATS, stream, write_file
 from search.arguments import add_filters, given_filters
-from search.finding import iter_groups
+from search.finding import matching_groups
 from search.selection import parameter_names, select
 
 
@@ -64,4 +64,4 @@ def _search(kind: Kind, given: dict[str, list[str]]) -> list[int]:
         raise UserError(f"{kind.plural.capitalize()} cannot be filtered by {foreign[0]}.")
     selection = select(kind, given)
     outbox.drain()
-    return [group for batch in iter_groups(selection) for group in batch]
+    return matching_groups(selection)
