@@ -99,7 +99,11 @@ SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000",
+        # Postings leave less of a larger page unused, and a page that many commits change is copied back only once.
+        "init_command": (
+            "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=8000;"
+            "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000"
+        ),
     },
 }
 DATABASE_URL = env.text("DATABASE_URL")
