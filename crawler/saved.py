@@ -21,12 +21,12 @@ from crawler.recipe.secrets import masked
 from crawler.rereading import BATCH, Batch, Read, read_batch
 from crawler.sites import find_recipe
 from records import bulk
+from records.archives import PAGE_ENDINGS
 from records.errors import UserError
 from records.kinds import Kind
 from records.parallel import parallel_map
 from records.store import store
 
-ENDINGS = (".html", ".htm", ".shtml", ".xhtml")
 # Beside the pages of each exported site: its recipe, and what the pages themselves do not say.
 RECIPE_FILE, INDEX_FILE = "recipe.toml", "pages.index"
 _ADDRESS = re.compile(rb"(?:\xef\xbb\xbf)?\s*<url>([^<\n]*)</url>\r?\n?")
@@ -54,8 +54,8 @@ class Files:
 
 def holds_pages(path: Path) -> bool:
     if not path.is_dir():
-        return path.suffix.lower() in ENDINGS
-    return any(file.suffix.lower() in ENDINGS or file.name == INDEX_FILE for file in path.rglob("*"))
+        return path.suffix.lower() in PAGE_ENDINGS
+    return any(file.suffix.lower() in PAGE_ENDINGS or file.name == INDEX_FILE for file in path.rglob("*"))
 
 
 def import_pages(
@@ -93,7 +93,9 @@ def find_files(
         groups = [(chosen or own, files) for own, files in _exported_sites(path, kind)]
         if not any(path.glob(f"**/{INDEX_FILE}")):
             names = (
-                sorted(file for file in path.rglob("*") if file.suffix.lower() in ENDINGS) if path.is_dir() else [path]
+                sorted(file for file in path.rglob("*") if file.suffix.lower() in PAGE_ENDINGS)
+                if path.is_dir()
+                else [path]
             )
             # With no recipe, pages are read by their schema.org markup or as articles.
             unaided = {"name": path.resolve().stem[:100] or "pages", "kind": kind.name, "start": ["http://localhost/"]}

@@ -69,7 +69,9 @@ def work_out(document: Document, url: str, kind: Kind, *, is_rendered: bool = Fa
     paging = find_paging(document, url, rows, is_rendered=is_rendered)
     guess = Guess({"start": paging.start, "list": paging.rules | rules})
     if paging.needs_browser:
-        guess.notes.append(_("Only the first page is read: a script turns the pages. Try it with render = true."))
+        guess.notes.append(
+            _("Only the first page is read: a script turns the pages. Try it with “Use a browser” (render = true).")
+        )
     if "link" not in rules:
         guess.notes.append(_("The rows have no links, so only what the list shows is collected."))
     return guess

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.feedgenerator import Atom1Feed
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -54,7 +54,7 @@ def edit(request: HttpRequest, id: int) -> HttpResponse:
         except Unavailable:
             form.add_error(None, _("Search is unavailable"))
         else:
-            messages.success(request, _("The search is saved."))
+            messages.success(request, _saved(search))
             if form.cleaned_data["email"]:
                 addresses.change(request, form.cleaned_data["email"])
             return redirect(search.path())
@@ -120,6 +120,15 @@ def way_back(request: HttpRequest) -> HttpResponse | None:
     """To the saved search from which an admin went to set up a destination."""
     id = request.GET.get("saved", "")
     return redirect("saved-search", id) if id.isascii() and id.isdecimal() else None
+
+
+def _saved(search: SavedSearch) -> str:
+    if search.next_digest_at is None:
+        return _("The search is saved. It sends no digest.")
+    when = f"{timezone.localtime(search.next_digest_at):%Y-%m-%d %H:%M}"
+    return _("The search is saved. From %(when)s, you get a digest whenever it has found something new.") % {
+        "when": when
+    }
 
 
 def _own(request: HttpRequest, id: int) -> SavedSearch:

@@ -107,7 +107,10 @@ def waits_by_agency(scope: Scope) -> Chart:
     count, counted = finding.count(timed), figures.having(timed, "agency")
     return Chart(
         _("Days to reply, by agency"),
-        _("The line is the median, and the box runs to the 90th percentile: nine replies in ten came within it."),
+        _(
+            "The slowest come first, and those with few letters last. The line is the median, and the box runs to the "
+            "90th percentile: nine replies in ten came within it."
+        ),
         _("Agency"),
         [Column(_("Letters")), Column(_("Median"), ",.1f"), Column(_("90th percentile"), ",.1f")],
         rows,
