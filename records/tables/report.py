@@ -1,7 +1,5 @@
 """Says how a table's columns were understood."""
 
-from unicodedata import east_asian_width
-
 from records.tables.columns import BY_CONTENT, EXTRA, SKIP
 from records.tables.table import Plan
 
@@ -25,10 +23,6 @@ def suggest_map(plan: Plan) -> str:
 
 def _fit(text: str, width: int) -> str:
     """Cut or pad to this many cells of a terminal, and leave out what could steer one."""
-    shown = ""
-    for character in filter(str.isprintable, text):
-        size = 2 if east_asian_width(character) in "WF" else 1
-        if size > width:
-            break
-        shown, width = shown + character, width - size
-    return shown + " " * width
+    from wcwidth import clip, ljust
+
+    return ljust(clip("".join(filter(str.isprintable, text)), 0, width), width)
