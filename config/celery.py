@@ -10,10 +10,10 @@ from django.core.exceptions import ImproperlyConfigured
 
 from config.heartbeat import Heartbeats
 from config.starting import start_up
+from records.processes import tune
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
-# NumPy's BLAS would start a thread for each core in every process, and nothing here uses it.
-os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+tune()
 # Celery would run all of Django's checks, and ignore what they find. `start_up` runs those that matter here.
 os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 

@@ -26,7 +26,7 @@ SECRET_KEY = env.text("GLEANERY_SECRET_KEY") or env.stored_secret(HOME / "secret
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", urlsplit(SITE_URL).hostname or ""]
 
-# Gleanery speaks no TLS itself, so an https address means that a proxy stands before it. See config.proxy.
+# Gleanery speaks no TLS itself, so an https address means that a proxy stands before it.
 BEHIND_PROXY = SITE_URL.startswith("https:")
 if BEHIND_PROXY:
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
@@ -57,17 +57,17 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
 ]
 MIDDLEWARE = [
-    "config.hosts.refuse_other_names",
-    "config.proxy.see_through_proxy",
+    "config.middleware.hosts.refuse_other_names",
+    "config.middleware.tls_proxy.see_through_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.headers.add_headers",
+    "config.middleware.headers.add_headers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "config.access.AccessMiddleware",
+    "config.middleware.access.AccessMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",

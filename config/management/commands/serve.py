@@ -7,8 +7,9 @@ from typing import Any
 import waitress
 from django.conf import settings
 
-from config import environment, first_account, hosts
+from config import environment, first_account
 from config.background import Background
+from config.middleware import hosts
 from records import command
 from records.errors import UserError
 
@@ -44,7 +45,7 @@ class Command(command.Command):
                 threads=THREADS,
                 connection_limit=400,
                 ident="Gleanery",
-                # config.proxy decides whom to believe.
+                # config.middleware.tls_proxy decides whom to believe.
                 clear_untrusted_proxy_headers=False,
             )
         except (OSError, ValueError) as error:

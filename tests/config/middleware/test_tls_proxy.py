@@ -6,7 +6,7 @@ import pytest
 import requests
 from django.test import RequestFactory
 
-from config.proxy import see_through_proxy
+from config.middleware.tls_proxy import see_through_proxy
 
 SITE = "https://gleanery.example"
 

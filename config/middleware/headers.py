@@ -1,10 +1,8 @@
 """Headers that every reply carries."""
 
-from collections.abc import Callable
-
 from django.http import HttpRequest, HttpResponse
 
-View = Callable[[HttpRequest], HttpResponse]
+from config.middleware import View
 
 CONTENT_POLICY = (
     "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "

@@ -13,7 +13,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.http.request import split_domain_port
 
-from config.headers import View
+from config.middleware import View
 
 # Django has no pattern for that, so its wildcard is narrowed here.
 ANY_ADDRESS = "*"

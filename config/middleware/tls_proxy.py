@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.exceptions import MiddlewareNotUsed
 from django.http import HttpRequest, HttpResponse
 
-from config.headers import View
+from config.middleware import View
 
 
 def see_through_proxy(get_response: View) -> View:

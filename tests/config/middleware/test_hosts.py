@@ -1,6 +1,6 @@
 import pytest
 
-from config import hosts
+from config.middleware import hosts
 
 pytestmark = pytest.mark.django_db
 
