@@ -118,6 +118,7 @@ def _compose(search: SavedSearch, channel: Any, items: Sequence[Any], total: int
         "title": subject % {"name": search.name, "number": total},
         "items": items,
         "more": total - len(items),
+        "warning": _warning(search),
         "link": settings.SITE_URL + search.path("unread"),
         "settings_link": settings.SITE_URL + reverse("saved-search", args=[search.id]),
     }
@@ -129,6 +130,17 @@ def _compose(search: SavedSearch, channel: Any, items: Sequence[Any], total: int
         html="" if channel else render_to_string("inbox/digest.html", context),
         due_at=timezone.now(),
     )
+
+
+def _warning(search: SavedSearch) -> str:
+    """Alerts go to admins only, and a reader must not take a broken source for a quiet one."""
+    count = Site.objects.filter(kind=search.inbox.kind, enabled=True, health__in=Site.TROUBLED).count()
+    warning = ngettext(
+        "%(count)s source cannot be read, so its newest records may be missing.",
+        "%(count)s sources cannot be read, so their newest records may be missing.",
+        count,
+    )
+    return warning % {"count": count} if count else ""
 
 
 def _send(delivery: Delivery) -> None:

@@ -20,6 +20,8 @@ def test_a_mailbox_is_saved_only_once_a_test_message_has_gone_out(admin, mailbox
     admin.post("/account/mail/", {"remove": ""})
     search = admin.save()
     link = admin.look(f"/saved/{search.id}/").css(".banner a::attr(href)").get()
+    assert "refused the password" in admin.post(link, form | {"password": "wrong"}).text
+    form["password"] = "code"
     mailbox.answer = "550 Not today"
     assert "Not today" in admin.post(link, form).text
     assert not MailServer.objects.exists()

@@ -5,6 +5,7 @@ import feedparser
 import pytest
 from django.utils import timezone
 
+from crawler.models import Site
 from crawler.sites import save_site
 from inbox import digests
 from inbox.models import Channel, Delivery, SavedSearch
@@ -161,6 +162,16 @@ def test_a_digest_goes_only_to_channels_that_an_admin_gave_the_user(reader, web)
     (message,) = [json.loads(request.body)["message"] for request in hook.log]
     assert 1800 < len(message.encode()) < 2000
     assert f"{60 - message.count('https://')} more" in message
+
+
+def test_a_digest_warns_while_a_source_cannot_be_read(reader, mailbox):
+    save_site({"name": "n", "kind": "job", "start": ["http://127.0.0.1:9/"]})
+    reader.save(frequency="soon")
+    for health, title in (("healthy", "会计"), ("blocked", "司机")):
+        Site.objects.update(health=health)
+        add("job", job(title))
+        digests.send_due()
+    assert ["1 source" in body for body in mailbox.bodies] == [False, True]
 
 
 def test_a_digest_cannot_be_switched_on_without_a_mail_server(reader):

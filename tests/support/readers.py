@@ -5,6 +5,7 @@ import email.policy
 
 import pytest
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 from django.contrib.auth import get_user_model
 from django.test import Client
 from parsel import Selector
@@ -70,6 +71,9 @@ class Mailbox(list):
             self.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return self.answer
 
+    def check_password(self, server, session, envelope, mechanism, given):
+        return AuthResult(success=(given.login, given.password) == (b"me@example.com", b"code"), handled=False)
+
     @property
     def bodies(self):
         return [message.get_body(["plain"]).get_content() for message in self]
@@ -78,7 +82,14 @@ class Mailbox(list):
 @pytest.fixture
 def mailbox(db, settings):
     box = Mailbox()
-    server = Controller(box, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
+    server = Controller(
+        box,
+        hostname="127.0.0.1",
+        port=free_port(),
+        server_hostname="localhost",
+        authenticator=box.check_password,
+        auth_require_tls=False,
+    )
     server.start()
     settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
     MailServer.objects.create(address="from@example.com", host="127.0.0.1", port=server.port)
