@@ -120,6 +120,9 @@ def _zip_members(file: IO[bytes]) -> Iterator[_Member]:
         for entry in entries:
             if entry.flag_bits & _ENCRYPTED:
                 raise UserError(_("It is protected by a password. Save a copy without one."))
+            # zipfile unpacks a piece of the other methods whole, however large it grows.
+            if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                raise UserError(_("It is packed by an unusual method. Make an ordinary zip archive of it."))
             # Chinese Windows writes names in GBK, which zipfile takes for CP437.
             name = entry.filename if entry.flag_bits & _UTF8_NAME else _name(entry.orig_filename.encode("cp437"))
             modified = timezone.now()

@@ -5,6 +5,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django import forms
+from django.db.models import BLANK_CHOICE_DASH
 from django.utils.text import capfirst
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
@@ -22,7 +23,10 @@ _REASONS = {BY_HEADER: _("by its header"), BY_CONTENT: _("by its content")}
 class UploadForm(forms.ModelForm):
     kind = forms.ChoiceField(
         label=_("Kind of record"),
-        choices=lambda: [(kind.name, capfirst(kind.model._meta.verbose_name_plural)) for kind in all_kinds()],
+        # With no default: saved pages have no columns to check, and letters would be stored as jobs at once.
+        choices=lambda: (
+            BLANK_CHOICE_DASH + [(k.name, capfirst(k.model._meta.verbose_name_plural)) for k in all_kinds()]
+        ),
     )
 
     class Meta:

@@ -8,6 +8,7 @@ import pytest
 from django.urls import reverse
 
 from tests.support import catalogue
+from tests.support.boards import Board, crawl
 
 ADVICE = "Run `make messages`."
 PLACEHOLDER = re.compile(r"%\(\w+\)\w|\{\w*\}|</?\w+>")
@@ -64,3 +65,9 @@ def test_the_admin_names_every_app_and_model_in_chinese(admin_client):
     models = [model for app in apps for model in app["models"]]
     assert models
     assert [str(each["name"]) for each in apps + models if not CHINESE.search(str(each["name"]))] == []
+
+
+def test_permissions_and_the_fields_of_a_run_are_named_in_chinese(admin_client, web):
+    run, chinese = crawl(Board(web, 1).recipe()), {"Accept-Language": "zh-CN"}
+    assert "站点: 添加" in admin_client.get("/admin/auth/group/add/", headers=chinese).text
+    assert ">薪资</th>" in admin_client.get(f"/admin/crawler/run/{run.id}/change/", headers=chinese).text

@@ -175,3 +175,8 @@ def test_proxies_are_pasted_and_an_edit_keeps_the_password(admin_client):
     edit = {"scheme": "socks5", "host": "a.test", "port": 2, "username": "u", "password": MASK, "enabled": "on"}
     admin_client.post(f"/admin/crawler/proxy/{Proxy.objects.get().id}/change/", edit)
     assert Proxy.objects.get().url == "socks5h://u:s3cret@a.test:2"
+
+
+def test_adding_a_site_starts_from_its_address_unless_a_recipe_is_to_be_written(admin_client):
+    assert admin_client.get("/admin/crawler/site/add/").url == "/admin/crawler/site/discover/"
+    assert "list__item" in admin_client.get("/admin/crawler/site/add/?by-hand").text

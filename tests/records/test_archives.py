@@ -44,6 +44,13 @@ def test_a_damaged_archive_is_refused(data):
         contents(data, "a.zip")
 
 
+def test_a_method_whose_memory_cannot_be_bounded_is_refused():
+    entry = zipfile.ZipInfo("a.html")
+    entry.compress_type = zipfile.ZIP_BZIP2
+    with pytest.raises(UserError, match="unusual method"):
+        contents(zipped({entry: "a"}), "a.zip")
+
+
 @pytest.mark.parametrize("limit", ["MAX_BYTES", "MAX_FILES"])
 def test_an_archive_past_a_limit_is_refused(monkeypatch, limit):
     monkeypatch.setattr(archives, limit, 1)

@@ -154,6 +154,7 @@ def test_in_a_browser_a_file_without_a_header_is_uploaded_corrected_and_found(gl
         page.fill("[name=password]", "a long phrase")
         page.press("[name=password]", "Enter")
         page.set_input_files("[name=file]", gleanery.write("jobs.csv", as_csv(ROWS).decode()))
+        page.select_option("[name=kind]", "job")
         page.click("[name=_save]")
         page.get_by_label("Column 2").select_option("extra")
         page.get_by_role("button", name="Import").click()
