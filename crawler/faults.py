@@ -25,7 +25,7 @@ class Reason(models.TextChoices):
 
     GONE = "gone", _("The page does not exist")
     STATUS = "status", _("The server did not accept the request")
-    TOO_LARGE = "too_large", _("The page is over 20 MB")
+    TOO_LARGE = "too_large", _("The page is over 20 MB, or has too many elements")
     REDIRECTS = "redirects", _("The page redirects without end")
     OFF_SITE = "off_site", _("It leads to a host that the recipe's hosts do not list")
     PRIVATE = "private", _("A public site may not lead to a private address")

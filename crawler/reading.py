@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from crawler.extract.blocks import wall_on
 from crawler.extract.detail import combine, read_detail
-from crawler.extract.document import Document, parse
+from crawler.extract.document import Document, TooManyElements, parse
 from crawler.extract.listing import Listing, read_listing
 from crawler.extract.paging import Cursor
 from crawler.extract.rows import Row
@@ -90,7 +90,10 @@ def _ageing_fields(draft: Draft, as_of: datetime) -> set[str]:
 
 
 def _parse(recipe: Recipe, reply: Reply) -> Document:
-    return parse(reply.url, reply.body, reply.content_type, reply.encoding or recipe.encoding)
+    try:
+        return parse(reply.url, reply.body, reply.content_type, reply.encoding or recipe.encoding)
+    except TooManyElements:
+        raise Fault(Reason.TOO_LARGE) from None
 
 
 def _check_for_wall(document: Document, reply: Reply) -> None:

@@ -14,16 +14,24 @@ from lxml import etree
 from w3lib.encoding import html_to_unicode
 
 from records.addresses import clean_url
+from records.errors import UserError
 
 Element = etree._Element
 # The most that the sitemap protocol allows a file to hold.
 MAX_UNPACKED = 50 * 2**20
 MAX_JSON_DEPTH = 200
+# An element costs up to a kilobyte to read, however short its text. A full sitemap has some 250,000.
+MAX_HTML_ELEMENTS = 250_000
+MAX_DATA_ELEMENTS = 1_000_000
 _JSON = re.compile(r"\s*(?:[\w$.]+\(\s*(?P<wrapped>[\[{].*[\]}])\s*\);?\s*$|[\[{])", re.DOTALL)
 _SURROGATES = re.compile(r"(\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w)|\\ud[89a-f]\w\w", re.IGNORECASE)
 _XML = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*(?:<[?!][^>]*>\s*)*+<(?!html)|<(?:rss|feed|urlset|sitemapindex|rdf:RDF)\b)", re.IGNORECASE
 )
+
+
+class TooManyElements(UserError):
+    pass
 
 
 @dataclass
@@ -62,21 +70,28 @@ class Document:
 
 
 def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> Document:
-    """`encoding` overrules what the reply declares."""
+    """`encoding` overrules what the reply declares. Raises TooManyElements."""
     if body.startswith(b"\x1f\x8b"):  # sitemap.xml.gz
         with contextlib.suppress(zlib.error):
             body = zlib.decompressobj(wbits=31).decompress(body, MAX_UNPACKED)
     encoding, text = html_to_unicode(f"text/html; charset={encoding}" if encoding else content_type, body, url=url)
     if match := _JSON.match(text):
+        _check_elements(text, "{[<", MAX_DATA_ELEMENTS)
         try:
             data = _parse_json(without_half_emoji(match["wrapped"] or text))
         except (ValueError, RecursionError, pyjson5.Json5DecoderException):
             pass
         else:
             return Document(url, text, encoding, "json", data)
-    if _XML.match(text) and (root := _parse_xml(text)) is not None:
+    if _XML.match(text) and (root := _parse_xml(_check_elements(text, "<", MAX_DATA_ELEMENTS))) is not None:
         return Document(url, text, encoding, "xml", root)
-    return Document(url, text, encoding, "html", parse_html(text))
+    return Document(url, text, encoding, "html", parse_html(_check_elements(text, "<", MAX_HTML_ELEMENTS)))
+
+
+def _check_elements(text: str, openers: str, most: int) -> str:
+    if len(text) > most and sum(map(text.count, openers)) - text.count("</") > most:
+        raise TooManyElements(f"The page has over {most:,} elements.")
+    return text
 
 
 def without_half_emoji(source: str) -> str:

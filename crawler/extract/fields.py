@@ -13,13 +13,13 @@ from crawler.extract.text import plain_text, visible_text
 
 Fields = dict[str, str | list[str]]
 PATTERN_SECONDS = 2.0
-MAX_REPEATS = 100_000
+MAX_REPEATS = 2_000
 
 
 def _unrolled(source: str) -> int:
     """A bound on the copies that compiling makes of counted repeats: `((a{999}){999}){999}` would fill the memory."""
     counts = [(after == ")", max(1, int(count))) for after, count in regex.findall(r"(.)\{(\d{1,12})", source)]
-    single = max((count for is_group, count in counts if not is_group), default=1)
+    single = max(1, sum(count for is_group, count in counts if not is_group))
     return single * math.prod(count for is_group, count in counts if is_group)
 
 

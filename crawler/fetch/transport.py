@@ -2,6 +2,7 @@
 
 import os
 import socket
+from base64 import b64encode
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -11,6 +12,7 @@ import requests
 import socks
 import urllib3
 from requests.adapters import HTTPAdapter
+from requests.utils import get_auth_from_url
 from urllib3.exceptions import ConnectTimeoutError, NewConnectionError
 
 from crawler.faults import Fault, Reason
@@ -108,6 +110,17 @@ class _Adapter(HTTPAdapter):
             pool.conn_kw["guard"] = None if proxies else self.transport
             self.pools[key] = pool
         return self.pools[key]
+
+    def proxy_headers(self, proxy: str) -> dict[str, str]:
+        """requests would insist on Latin-1."""
+        username, password = get_auth_from_url(proxy)
+        account = b64encode(f"{username}:{password}".encode()).decode()
+        return {"Proxy-Authorization": f"Basic {account}"} if username else {}
+
+    def close(self) -> None:
+        """urllib3 only forgets its pools, whose sockets would stay open until the garbage collector came by."""
+        for pool in list(self.pools.values()):
+            pool.close()
 
     def build_response(self, req: Any, resp: Any) -> Any:
         return resp

@@ -72,6 +72,15 @@ def test_pages_past_a_limit_fail_and_store_nothing(web, monkeypatch):
     assert failures(run) == {"1": "too_large", "2": "redirects", "3": "timeout", "4": "no_title", "5": "gone"}
 
 
+def test_a_page_of_countless_tiny_elements_is_refused_unread(board):
+    board.routes |= {
+        "/job/1": "<h1>big</h1>" + "<br>" * 250_000,
+        "/job/2": gzip.compress(b"<urlset>" + b"<a/>" * 1_000_000, 1),
+        "/job/3": [{}] * 1_000_000,
+    }
+    assert failures(crawl(board.recipe())) == dict.fromkeys("123", "too_large")
+
+
 def test_the_deadline_also_ends_headers_that_drip(board, monkeypatch):
     monkeypatch.setattr(transport, "REQUEST_SECONDS", 0.5)
     monkeypatch.setattr(fetchers, "BACK_OFF", ())

@@ -68,6 +68,12 @@ def test_a_password_with_an_at_sign_works_and_is_shown_nowhere(web, board, admin
     assert "s3c" not in "".join(pages) + caplog.text
 
 
+def test_a_proxy_s_account_may_be_in_chinese(web, board):
+    port = http_proxy(web, board.server, account="张三:密码").server_port
+    proxies.add_proxies(f"http://张三:密码@127.0.0.1:{port}")
+    assert crawl(board.recipe(proxy=True)).new == 5
+
+
 def test_a_socks5_proxy_with_a_password_resolves_the_name_itself(web, board):
     proxy = Socks5(web, "me:p@ss")
     proxies.add_proxies(f"socks5://me:p%40ss@127.0.0.1:{proxy.port}\nsocks5://you:no@127.0.0.1:{proxy.port}")

@@ -94,3 +94,5 @@ def test_a_pattern_that_would_fill_the_memory_is_refused():
     assert compile_recipe(BASE | {"follow": {"detail": [r"/\d{4}(/\d{2}){2}/[0-9a-f]{32}.{0,2000}"]}})
     with pytest.raises(RecipeError, match="too many repeats"):
         compile_recipe(BASE | {"follow": {"detail": ["((a{99}){99}){99}"]}})
+    with pytest.raises(RecipeError, match="too many repeats"):
+        compile_recipe(BASE | {"follow": {"detail": ["a{999}" * 1000]}})
