@@ -1,4 +1,4 @@
-"""How a view says who may use it. `config.middleware.access` enforces this; a view that says nothing needs a sign-in."""
+"""How a view says who may use it, for `config.middleware.access`. A view that says nothing needs a sign-in."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
