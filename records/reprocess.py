@@ -1,7 +1,8 @@
 """Applies today's readers and duplicate rules to stored records."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,12 +10,16 @@ from django.utils import timezone
 from records import bulk
 from records.drafts import Draft, add_sketches, raw_of, redraft
 from records.edits import NO_SOURCE
+from records.fetching import fetch
 from records.folding.fold import fold
-from records.kinds import Kind, Values
+from records.kinds import Kind, Values, get_kind
 from records.models import Counter
+from records.parallel import parallel_map
 from records.store import rewrite
 
 BATCH_SIZE = 500
+# The groups above the first id, up to the second.
+Span = tuple[int, int]
 
 # Called first, to bring the sources' own text up to date. The crawler adds re-extraction from archived pages.
 refreshers: list[Callable[[Kind], object]] = []
@@ -34,34 +39,48 @@ def reprocess(kind: Kind, progress: Callable[[int], object] = lambda count: None
     """
     for refresh in refreshers:
         refresh(kind)
-    result, done, records = Reprocessed(), 0, kind.model.objects
+    result, done = Reprocessed(), 0
     # Records that leave a group get a higher id, and so come round again to meet the groups that they had not yet.
     moved: set[int] = set()
-    while ahead := list(records.filter(group__gt=done).order_by("group").values_list("group", flat=True)[:BATCH_SIZE]):
-        batch = records.filter(group__gt=done, group__lte=ahead[-1]).values()
-        # Drafting is most of the work, and needs no lock.
-        drafted = {row["id"]: (row, _draft(kind, row)) for row in batch.all()}
-        add_sketches(kind, (draft for _, draft in drafted.values()))
-        with transaction.atomic():
-            Counter.take(kind.name, 0)
-            edits = [
-                drafted[row["id"]]
-                if row["id"] in drafted and drafted[row["id"]][0] == row
-                else (row, _draft(kind, row))
-                for row in batch.all()
-            ]
-            rows = rewrite(kind, edits)
-            fold(kind, {}, rows, last_group=ahead[-1])
-            before = {row["id"]: row["group"] for row in rows}
-            after = dict(bulk.select(kind.model, ("id", "group"), "id", before))
-        first_time = before.keys() - moved
-        moved |= {id_ for id_, group in after.items() if group > ahead[-1]}
-        result.read += len(first_time)
-        result.changed += sum(row["changed"] for row in rows)
-        result.regrouped += sum(before[id_] != after[id_] for id_ in first_time)
-        progress(len(first_time))
-        done = ahead[-1]
+    while kind.model.objects.filter(group__gt=done).exists():
+        for span, drafted in parallel_map(partial(_draft_span, kind.name), _spans(kind, done)):
+            done = span[1]
+            with transaction.atomic():
+                Counter.take(kind.name, 0)
+                edits = [
+                    edit if (edit := drafted.get(row["id"])) and edit[0] == row else (row, _draft(kind, row))
+                    for row in _read(kind, span)
+                ]
+                rows = rewrite(kind, edits)
+                fold(kind, {}, rows, last_group=done)
+                was = {row["id"]: row["group"] for row in rows}
+                now = dict(bulk.select(kind.model, ("id", "group"), "id", was))
+            first_time = was.keys() - moved
+            moved |= {id_ for id_, group in now.items() if group > done}
+            result.read += len(first_time)
+            result.changed += sum(row["changed"] for row in rows)
+            result.regrouped += sum(was[id_] != now[id_] for id_ in first_time)
+            progress(len(first_time))
     return result
+
+
+def _spans(kind: Kind, after: int) -> Iterator[Span]:
+    groups = kind.model.objects.order_by("group").values_list("group", flat=True)
+    while ahead := list(groups.filter(group__gt=after)[:BATCH_SIZE]):
+        yield after, (after := ahead[-1])
+
+
+def _read(kind: Kind, span: Span) -> list[Values]:
+    records = kind.model.objects.filter(group__gt=span[0], group__lte=span[1])
+    return fetch(records, [field.attname for field in kind.model._meta.concrete_fields])
+
+
+def _draft_span(kind_name: str, span: Span) -> tuple[Span, dict[int, tuple[Values, Draft]]]:
+    """Half of the work, for any core. It takes no lock, so each draft comes with the row that it holds for."""
+    kind = get_kind(kind_name)
+    drafted = {row["id"]: (row, _draft(kind, row)) for row in _read(kind, span)}
+    add_sketches(kind, (draft for _, draft in drafted.values()))
+    return span, drafted
 
 
 def _draft(kind: Kind, row: Values) -> Draft:

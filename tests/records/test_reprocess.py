@@ -46,3 +46,15 @@ def test_refreshers_run_first(monkeypatch):
 def test_an_unknown_kind_is_named():
     with pytest.raises(CommandError, match="no kind 'cars'"):
         call_command("reprocess", "cars")
+
+
+def test_a_record_that_changes_after_it_was_drafted_keeps_the_change(monkeypatch):
+    def ahead_of_a_crawl(function, spans):
+        drafted = list(map(function, spans))
+        add("job", posting(1, salary="20-30K"))
+        return drafted
+
+    add("job", posting(1, salary="8-9K"))
+    monkeypatch.setattr(module, "parallel_map", ahead_of_a_crawl)
+    assert reprocess(KIND) == Reprocessed(read=1)
+    assert Job.objects.get().salary_min == 20_000
