@@ -1,6 +1,7 @@
 """Runs a command, and says what it and all its children cost."""
 
 import contextlib
+import itertools
 import os
 import sys
 import tempfile
@@ -35,10 +36,15 @@ def measure(command: Sequence[object], env: Mapping[str, str] | None = None, *, 
     peak, ended = [0], threading.Event()
 
     def watch(root: psutil.Process) -> None:
+        members, ticks = [root], itertools.count()
         while not ended.wait(0.1):
             held = 0
-            with contextlib.suppress(psutil.Error):
-                for member in (root, *root.children(recursive=True)):
+            # Listing children reads every process of the machine, at a cost to a command that uses all cores.
+            if next(ticks) % 10 == 0:
+                with contextlib.suppress(psutil.Error):
+                    members = [root, *root.children(recursive=True)]
+            for member in members:
+                with contextlib.suppress(psutil.Error):
                     held += member.memory_info().rss
                     cpu[member.pid] = sum(member.cpu_times()[:2])
             peak[0] = max(peak[0], held)

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 from crawler.extract.blocks import wall_on
 from crawler.extract.detail import combine, read_detail
 from crawler.extract.document import Document, TooManyElements, parse
+from crawler.extract.fields import Fields
 from crawler.extract.listing import Listing, read_listing
 from crawler.extract.paging import Cursor
 from crawler.extract.rows import Row
@@ -45,7 +46,7 @@ def read_list_page(recipe: Recipe, reply: Reply, cursor: Cursor, as_of: datetime
             page.entries.append(Entry(hash64(row.link or repr(row.fields)), row))
             continue
         try:
-            draft = draft_of(recipe, row, as_of, document)
+            draft = draft_of(recipe, _amend(recipe, row, document), as_of)
             page.entries.append(Entry(draft.key, row, draft))
         except Fault:
             page.unusable.append(Reason.NO_LINK if recipe.fetches_details else Reason.NO_TITLE)
@@ -54,8 +55,11 @@ def read_list_page(recipe: Recipe, reply: Reply, cursor: Cursor, as_of: datetime
     return page
 
 
-def read_record_page(recipe: Recipe, reply: Reply, listed: Row, as_of: datetime, *, again: bool = False) -> Draft:
-    """Raises Fault. `again` says that a record was read from this page before."""
+def read_record_page(recipe: Recipe, reply: Reply, listed: Row, *, again: bool = False) -> Row:
+    """Raises Fault. `again` says that a record was read from this page before.
+
+    A page's tree fills the processor's caches, so `draft_of` takes half the time if it waits for the end of a batch.
+    """
     document = _parse(recipe, reply)
     page = read_detail(recipe, document)
     found = {name: value for name, value in (page.fallback | page.fields).items() if name not in ("title", "url")}
@@ -64,16 +68,22 @@ def read_record_page(recipe: Recipe, reply: Reply, listed: Row, as_of: datetime,
     # "This job has been taken down" must not become the job's title.
     if again and not page.fields.keys() - {"title"} and len(recipe.detail_fields.keys() - {"title"}) >= 2:
         raise Fault(Reason.NO_FIELDS)
-    return draft_of(recipe, combine(listed, page), as_of, document)
+    return _amend(recipe, combine(listed, page), document)
 
 
-def draft_of(recipe: Recipe, row: Row, as_of: datetime, document: Document | None = None) -> Draft:
-    fields = row.fallback | {"url": row.link or ""} | row.fields
-    if recipe.plugin and document:
-        fields = recipe.plugin.fields(fields, document)
+def _amend(recipe: Recipe, row: Row, document: Document) -> Row:
+    return Row(None, recipe.plugin.fields(_all_fields(row), document), row.extra) if recipe.plugin else row
+
+
+def _all_fields(row: Row) -> Fields:
+    return row.fallback | {"url": row.link or ""} | row.fields
+
+
+def draft_of(recipe: Recipe, row: Row, as_of: datetime) -> Draft:
+    """Raises Fault."""
     extra = {name: str(value) for name, value in row.extra.items()}
     try:
-        draft = make_draft(recipe.kind, fields, source=recipe.name, as_of=as_of, extra=extra)
+        draft = make_draft(recipe.kind, _all_fields(row), source=recipe.name, as_of=as_of, extra=extra)
     except Rejected:
         rule = recipe.detail_fields.get("title") or recipe.listing.fields.get("title")
         raise Fault(Reason.NO_TITLE, ", ".join(each.source for each in rule.selectors) if rule else "") from None

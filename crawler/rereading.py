@@ -1,6 +1,7 @@
 """Reads pages that were fetched earlier: those in the archive, and files."""
 
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import lru_cache
 
 from django.utils import timezone
@@ -11,7 +12,7 @@ from crawler.extract.rows import Row
 from crawler.extract.selectors import SelectorError
 from crawler.faults import Fault, Reason
 from crawler.models import Site
-from crawler.reading import read_list_page, read_record_page
+from crawler.reading import draft_of, read_list_page, read_record_page
 from crawler.recipe.compiling import compile_recipe
 from crawler.recipe.files import from_toml
 from crawler.recipe.schema import Recipe
@@ -45,13 +46,22 @@ class Read:
 
 def read_batch(batch: Batch) -> Read:
     recipe, read = _compiled(batch.recipe, batch.source), Read([], batch.problems)
+    rows: list[tuple[Kept, Row]] = []
     for page in batch.pages:
         try:
-            read.drafts += _read_page(recipe, page)
+            if page.is_detail:
+                rows.append((page, read_record_page(recipe, page.reply, Row(page.listed_url, **page.listed))))
+            else:
+                read.drafts += _read_list(recipe, page)
         except (Fault, SelectorError) as error:
             read.problems.append((page.name, str(error)))
         except TimeoutError as error:
             raise Fault(Reason.SLOW, str(error)) from None
+    for page, row in rows:
+        try:
+            read.drafts.append(draft_of(recipe, row, _local(page.fetched_at)))
+        except Fault as fault:
+            read.problems.append((page.name, str(fault)))
     add_sketches(recipe.kind, read.drafts)
     return read
 
@@ -61,14 +71,15 @@ def _compiled(toml: str, source: str) -> Recipe:
     return replace(compile_recipe(from_toml(toml)), name=source)
 
 
-def _read_page(recipe: Recipe, page: Kept) -> list[Draft]:
-    as_of = timezone.localtime(page.fetched_at)
-    if page.is_detail:
-        return [read_record_page(recipe, page.reply, Row(page.listed_url, **page.listed), as_of)]
-    entries = read_list_page(recipe, page.reply, Cursor(0), as_of).entries
+def _read_list(recipe: Recipe, page: Kept) -> list[Draft]:
+    entries = read_list_page(recipe, page.reply, Cursor(0), _local(page.fetched_at)).entries
     if not entries:
         raise Fault(Reason.NO_ROWS)
     return [entry.draft for entry in entries if entry.draft]
+
+
+def _local(moment: datetime) -> datetime:
+    return moment.astimezone(timezone.get_default_timezone())
 
 
 def extract_again(kind: Kind) -> None:

@@ -3,7 +3,7 @@
 from collections import Counter
 from datetime import timedelta
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 
 from crawler import health
@@ -13,6 +13,7 @@ from crawler.models import Page, Run, Sighting, Site
 from crawler.recipe.compiling import compile_recipe
 from crawler.recipe.schema import Recipe
 from crawler.recipe.table import RecipeError
+from records import bulk
 
 # An interrupted run is resumed. After this long its lists are out of date, and a new run takes over its pages.
 RESUMABLE = timedelta(minutes=10)
@@ -42,8 +43,9 @@ def start_run(site: Site, *, full: bool = False, delay: float | None = None) -> 
 def lock_run(run_id: int) -> Run | None:
     """The run with its site, both locked until the transaction ends. None if it has ended."""
     # Always the site first, as start_run and save_site do, so that no two transactions wait for each other.
-    site = Site.objects.select_for_update(of=["self"]).defer("recipe").filter(runs=run_id).first()
-    run = Run.objects.filter(id=run_id, ended_at=None).first()
+    lock = "FOR UPDATE" if connection.features.has_select_for_update else ""
+    site = bulk.get(Site, f"WHERE id = (SELECT site_id FROM crawler_run WHERE id = %s) {lock}", [run_id])
+    run = bulk.get(Run, "WHERE id = %s AND ended_at IS NULL", [run_id])
     if not (site and run):
         return None
     run.site = site

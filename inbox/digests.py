@@ -97,7 +97,7 @@ def _write(search: SavedSearch) -> None:
         if unclaimed.update(next_digest_at=_next_time(search.frequency, now)) and deliveries:
             for chunk in bulk.chunks(groups):
                 rows = [{"search_id": search.id, "group": group} for group in chunk]
-                bulk.insert(Reported, rows, ignore_conflicts=True)
+                bulk.insert(Reported, rows, on_conflict="DO NOTHING")
             Delivery.objects.bulk_create(deliveries)
 
 

@@ -44,7 +44,7 @@ def set_marks(inbox: Inbox, groups: Collection[int], **flags: bool) -> None:
     blank = {"inbox_id": inbox.id, "starred": False, "applied": False, "hidden": False, "changed_at": now}
     for chunk in bulk.chunks(groups):
         inbox.marks.filter(group__in=chunk).update(changed_at=now, **flags)
-        bulk.insert(Mark, [blank | flags | {"group": group} for group in chunk], ignore_conflicts=True)
+        bulk.insert(Mark, [blank | flags | {"group": group} for group in chunk], on_conflict="DO NOTHING")
 
 
 def mark_all_read(shelves: Shelves, selection: Selection, through: int) -> int:

@@ -21,4 +21,4 @@ def carry_over(kind: Kind, moves: Sequence[tuple[int, int]]) -> None:
         for chunk in bulk.chunks(groups):
             known.update(search.reported.filter(group__in=chunk).values_list("group", flat=True))
         rows = [{"search_id": search.id, "group": new} for old, new in moves if old in known and new not in known]
-        bulk.insert(Reported, rows, ignore_conflicts=True)
+        bulk.insert(Reported, rows, on_conflict="DO NOTHING")

@@ -1,6 +1,6 @@
-"""Writes many rows at once. The ORM's `bulk_create` spends several times as long on each row as the database does."""
+"""Reads and writes on the path of every record, where the ORM would take several times as long as the database."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from datetime import UTC, datetime
 from functools import lru_cache
 from itertools import islice
@@ -13,7 +13,9 @@ from django.db import connection, models
 from records import nul
 
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 Row = Mapping[str, Any]
+Columns = dict[str, Any]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
 
@@ -24,13 +26,13 @@ def chunks(items: Iterable[T], size: int = LOOKUP_SIZE) -> Iterator[list[T]]:
         yield chunk
 
 
-def insert(model: type[models.Model], rows: Sequence[Row], *, ignore_conflicts: bool = False) -> None:
+def insert(model: type[models.Model], rows: Sequence[Row], *, on_conflict: str = "") -> None:
     """Every row must have the columns of the first. Model defaults do not apply, and no signal is sent."""
     if rows:
         names = list(rows[0])
         columns = ", ".join(map(connection.ops.quote_name, names))
-        tail = " ON CONFLICT DO NOTHING" if ignore_conflicts else ""
-        sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(names))}){tail}"
+        tail = f" ON CONFLICT {on_conflict}" if on_conflict else ""
+        sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places(names)}){tail}"
         _execute(model, sql, names, rows)
 
 
@@ -42,14 +44,59 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
         _execute(model, f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", [*names, "id"], rows)
 
 
-def select(model: type[models.Model], names: Sequence[str], by: str, values: Iterable[int]) -> list[Any]:
-    """Tuples of integer columns, from the rows whose column `by` holds one of the values."""
-    quote, rows = connection.ops.quote_name, []
-    start = f"SELECT {', '.join(map(quote, names))} FROM {model._meta.db_table} WHERE {quote(by)} IN"
-    for chunk in chunks(values):
-        with connection.cursor() as cursor:
-            cursor.execute(f"{start} ({', '.join(['%s'] * len(chunk))})", chunk)
-            rows += cursor.fetchall()
+def save(instance: models.Model) -> None:
+    """As `instance.save()` on a stored row, with no signal."""
+    names = [field.attname for field in instance._meta.fields]
+    update(type(instance), [{name: getattr(instance, name) for name in names}])
+
+
+def select(model: type[models.Model], names: Sequence[str], by: str, wanted: Iterable[int]) -> list[Any]:
+    """Tuples of integer columns, from the rows whose column `by` holds one of the wanted values."""
+    start = f"{_selecting(model, names)} WHERE {connection.ops.quote_name(by)} IN"
+    return [row for chunk in chunks(wanted) for row in _fetch(f"{start} ({places(chunk)})", chunk)]
+
+
+def query(model: type[models.Model], names: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Columns]:
+    """Run `SELECT names FROM table`, followed by `rest`. The ORM takes longer to write such a query than to run it."""
+    return _convert(model, names, _fetch(f"{_selecting(model, names)} {rest}", parameters))
+
+
+def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
+    """The first row of such a query, as an instance."""
+    names = [field.attname for field in model._meta.fields]
+    rows = query(model, names, rest, parameters)
+    return model.from_db(connection.alias, names, list(rows[0].values())) if rows else None
+
+
+def values(records: models.QuerySet[Any], names: Sequence[str]) -> list[Columns]:
+    """As `records.values(*names)`, whose conversion of times and JSON takes as long as the rest of the reading."""
+    return _convert(records.model, names, _fetch(*records.values_list(*names).query.sql_with_params()))
+
+
+def places(parameters: Sized) -> str:
+    return ", ".join(["%s"] * len(parameters))
+
+
+def _selecting(model: type[models.Model], names: Sequence[str]) -> str:
+    return f"SELECT {', '.join(map(connection.ops.quote_name, names))} FROM {model._meta.db_table}"
+
+
+def _fetch(sql: str, parameters: Sequence[Any]) -> list[Any]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        return cursor.fetchall()
+
+
+def _convert(model: type[models.Model], names: Sequence[str], fetched: list[Any]) -> list[Columns]:
+    rows = [dict(zip(names, row, strict=True)) for row in fetched]
+    for name in names:
+        column = model._meta.get_field(name)
+        if isinstance(column, models.JSONField):
+            for row in rows:
+                row[name] = row[name] and orjson.loads(row[name])
+        elif isinstance(column, models.DateTimeField) and connection.vendor == "sqlite":
+            for row in rows:
+                row[name] = row[name] and datetime.combine(row[name], row[name].time(), UTC)
     return rows
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import DatabaseError, OperationalError, connection
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
@@ -40,7 +41,9 @@ def prepare_database() -> None:
     """Create or upgrade the tables, if any migration on disk has not been applied."""
     if not _is_current():
         with _migration_lock():
-            if not _is_current():
+            if not connection.introspection.table_names():
+                _create_tables()
+            elif not _is_current():
                 call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
@@ -70,13 +73,27 @@ def _migration_lock() -> Iterator[None]:
         connection.close()
 
 
-def _is_current() -> bool:
-    # Compares names only: loading the migration graph takes longer than most commands do.
-    on_disk = {
+def _create_tables() -> None:
+    """As the models stand. Replaying every migration of every app would hold up a first command for a second more."""
+    recorded: Any = MigrationRecorder.Migration
+    with connection.schema_editor() as editor:
+        for model in [recorded, *apps.get_models()]:
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        recorded.objects.bulk_create(recorded(app=app, name=name) for app, name in sorted(_migrations()))
+        emit_post_migrate_signal(verbosity=0, interactive=False, db=connection.alias)
+
+
+def _migrations() -> set[tuple[str, str]]:
+    # By name only: loading the migration graph takes longer than most commands do.
+    return {
         (app.label, file.stem) for app in apps.get_app_configs() for file in Path(app.path).glob("migrations/[0-9]*.py")
     }
+
+
+def _is_current() -> bool:
     connection.ensure_connection()
     try:
-        return on_disk <= set(MigrationRecorder(connection).migration_qs.values_list("app", "name"))
+        return _migrations() <= set(MigrationRecorder(connection).migration_qs.values_list("app", "name"))
     except DatabaseError:
         return False

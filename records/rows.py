@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import DateTimeField, FloatField, QuerySet
 from django.utils import timezone
 
-from records.fetching import fetch
+from records import bulk
 from records.kinds import Kind, kind_of
 from records.masking import mask_all
 from records.models import Record
@@ -34,7 +34,7 @@ def row_of(record: Record, *, masked: bool = True) -> Row:
 
 def rows_of(kind: Kind, records: QuerySet[Any], *, masked: bool = True, original: bool = False) -> Iterator[Row]:
     """`original` adds the source's own text and the time it was read, which let the row be imported again whole."""
-    for row in fetch(records, (*row_fields(kind), *(_ORIGINAL if original else ()))):
+    for row in bulk.values(records, (*row_fields(kind), *(_ORIGINAL if original else ()))):
         if original:
             row["original"], group = {"as_of": _iso(row.pop("as_of")), "fields": row.pop("raw")}, row.pop("group")
             if first_seen := row.pop("first_seen"):

@@ -10,7 +10,7 @@ from typing import Any
 
 import orjson
 
-from records.fetching import fetch
+from records import bulk
 from records.kinds import Kind
 from records.masking import mask_all
 from records.searchable import Facet, Read, Row
@@ -84,7 +84,7 @@ def _rows(kind: Kind, groups: Sequence[int]) -> list[Row]:
     records = kind.model.objects.filter(
         **{"group__range": (groups[0], groups[-1])} if is_run else {"group__in": groups}
     )
-    rows = {row["group"]: row for row in fetch(records.filter(duplicate_of=None), _columns(kind))}
+    rows = {row["group"]: row for row in bulk.values(records.filter(duplicate_of=None), _columns(kind))}
     for row in rows.values():
         row["sources"] = [row["source"]]
     for group, source in records.exclude(duplicate_of=None).values_list("group", "source").distinct():

@@ -78,7 +78,7 @@ def _draft(recipe: Recipe, entry: Entry, sample: Sample, now: datetime, problems
         if link in sample.faults:
             raise sample.faults[link]
         if link in sample.pages:
-            return read_record_page(recipe, sample.pages[link], entry.row, now)
+            return draft_of(recipe, read_record_page(recipe, sample.pages[link], entry.row), now)
     except Fault as fault:
         problems.append(f"{link}: {fault}")
     try:

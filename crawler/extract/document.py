@@ -3,6 +3,7 @@
 import contextlib
 import json
 import re
+import threading
 import zlib
 from dataclasses import dataclass
 from functools import cached_property
@@ -64,7 +65,7 @@ class Document:
         """Elements by the whole text of their class attribute."""
         index: dict[str, list[Element]] = {}
         for element in self.root.iter(etree.Element):
-            if names := element.get("class"):
+            if names := element.get(b"class"):
                 index.setdefault(names, []).append(element)
         return index
 
@@ -107,10 +108,17 @@ def _parse_json(text: str) -> Any:
         return pyjson5.decode(json.dumps(json.loads(text, strict=False)), maxdepth=MAX_JSON_DEPTH)
 
 
+class _Parsers(threading.local):
+    def __init__(self) -> None:
+        # Without huge_tree, libxml2 drops whatever lies more than 256 unclosed tags deep.
+        self.html = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
+
+
+_parsers = _Parsers()
+
+
 def parse_html(text: str) -> Element:
-    # Without huge_tree, libxml2 drops whatever lies more than 256 unclosed tags deep.
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, collect_ids=False, huge_tree=True)
-    root = etree.fromstring(text.encode(errors="replace"), parser)
+    root = etree.fromstring(text.encode(errors="replace"), _parsers.html)
     if root is None:
         return etree.Element("html")
     # What follows a stray </html> becomes a second root, where most selectors would not look.

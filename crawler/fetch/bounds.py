@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address, ip_network
 from urllib.parse import urlsplit
 
@@ -11,6 +12,7 @@ from records.addresses import clean_url
 FAKE_IPS = ip_network("198.18.0.0/15")
 
 
+@lru_cache(1024)
 def host_of(url: str) -> str:
     """The name, with the port unless it is the scheme's own."""
     return urlsplit(clean_url(url) or "").netloc

@@ -111,6 +111,9 @@ class _Adapter(HTTPAdapter):
             self.pools[key] = pool
         return self.pools[key]
 
+    def request_url(self, request: Any, proxies: Any) -> str:
+        return super().request_url(request, proxies) if proxies else request.path_url
+
     def proxy_headers(self, proxy: str) -> dict[str, str]:
         """requests would insist on Latin-1."""
         username, password = get_auth_from_url(proxy)

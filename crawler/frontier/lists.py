@@ -47,8 +47,9 @@ def take_entries(run: Run, cursor: Cursor, entries: list[Entry], ids: Mapping[in
     known: dict[int, Any] = {}
     seen: set[int] = set()
     for keys in bulk.chunks(by_key):
-        pages = Page.objects.filter(site_id=run.site_id, key__in=keys)
-        known |= {page["key"]: page for page in pages.values("id", "key", "state", "found_in", "data", "copy")}
+        listed = f'WHERE site_id = %s AND "key" IN ({bulk.places(keys)})'
+        pages = bulk.query(Page, ("id", "key", "state", "found_in", "data", "copy"), listed, [run.site_id, *keys])
+        known |= {page["key"]: page for page in pages}
         if known:
             seen.update(Sighting.objects.filter(run=run, key__in=keys, chain=chain).values_list("key", flat=True))
     bulk.insert(Sighting, [{"run_id": run.id, "key": key, "chain": chain} for key in by_key.keys() - seen])

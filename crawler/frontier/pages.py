@@ -55,7 +55,7 @@ def queue_lists(run: Run, recipe: Recipe, cursors: list[Cursor], barren: int = 0
         key = hash64(f"list {request.method} {clean_url(request.url)} {request.body!r} {clicks}")
         data = {"cursor": asdict(cursor), "barren": barren}
         rows.append(new_page(run, key, request.url, State.QUEUED, data, is_detail=False))
-    bulk.insert(Page, rows, ignore_conflicts=True)
+    bulk.insert(Page, rows, on_conflict="DO NOTHING")
 
 
 def seed(run: Run, recipe: Recipe) -> None:
@@ -75,8 +75,11 @@ def seed(run: Run, recipe: Recipe) -> None:
 
 def claim(run: Run, lease: int, count: int) -> list[Claimed]:
     """Lists first, then new pages, then known ones. The caller holds the run's row lock."""
-    queued = Page.objects.filter(site_id=run.site_id, state=State.QUEUED).order_by("is_detail", "asked_in", "id")
-    claimed = [Claimed(*row) for row in queued.values_list(*Claimed.__slots__)[:count]] if count > 0 else []
+    if count <= 0:
+        return []
+    queued = "WHERE site_id = %s AND state = %s ORDER BY is_detail, asked_in, id LIMIT %s"
+    rows = bulk.query(Page, Claimed.__slots__, queued, [run.site_id, int(State.QUEUED), count])
+    claimed = [Claimed(**row) for row in rows]
     bulk.update(Page, [{"id": page.id, "state": int(State.CLAIMED), "lease": lease} for page in claimed])
     return claimed
 
@@ -91,7 +94,7 @@ def put_last(run: Run, page: Claimed) -> None:
 
 
 def count_in(run: Run, state: int, most: int) -> int:
-    return len(Page.objects.filter(site_id=run.site_id, state=state).values_list("id")[:most])
+    return len(bulk.query(Page, ["id"], "WHERE site_id = %s AND state = %s LIMIT %s", [run.site_id, int(state), most]))
 
 
 def visited(run: Run, page: Claimed, *, failure: Reason | None = None, pending: bool = False) -> dict[str, Any]:

@@ -104,7 +104,7 @@ class Lane:
         add_sketches(self.recipe.kind, (draft for result in results for draft in result.drafts))
         with transaction.atomic():
             run = runs.lock_run(self.lease.run_id)
-            shares = dict(run.leases.values_list("id", "slots")) if run else {}
+            shares = dict(bulk.select(Lease, ("id", "slots"), "run_id", [self.lease.run_id]))
             # It was stopped, or this worker stalled for so long that another has its pages.
             if not run or shares.pop(self.lease.id, None) is None:
                 self.is_open = False
@@ -120,7 +120,7 @@ class Lane:
                 self.is_open = False
             else:
                 run.active_at = timezone.now()
-                run.save()
+                bulk.save(run)
         self._synced_at = time.monotonic()
         self._fetching += len(claimed)
         self.fetchers.add([self._errand(page) for page in claimed])
@@ -164,16 +164,16 @@ class Lane:
         if client.rotation:
             proxies.keep_score(client.rotation)
         now = timezone.now()
-        stored = dict(Host.objects.filter(name__in=self.lease.hosts).values_list("name", "next_at"))
-        for name in self.lease.hosts:
+        names = self.lease.hosts
+        hosts = bulk.query(Host, ("name", "next_at"), f"WHERE name IN ({bulk.places(names)})", names)
+        stored = {host["name"]: host["next_at"] for host in hosts}
+        for name in names:
             pace, theirs = client.paces[name], (stored.get(name, now) - now).total_seconds()
             if theirs > pace.resting:
                 pace.rest(theirs)
             elif pace.resting:
-                host = Host(name, now + timedelta(seconds=pace.resting))
-                Host.objects.bulk_create(
-                    [host], update_conflicts=True, unique_fields=["name"], update_fields=["next_at"]
-                )
+                row = {"name": name, "next_at": now + timedelta(seconds=pace.resting)}
+                bulk.insert(Host, [row], on_conflict="(name) DO UPDATE SET next_at = excluded.next_at")
 
     def _errand(self, page: pages.Claimed) -> Errand:
         if page.is_detail:

@@ -4,6 +4,7 @@ import logging
 import queue
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -32,6 +33,7 @@ class Result:
     read_at: datetime
     fault: Fault | None = None
     list_page: ListPage | None = None
+    row: Row | None = None
     draft: Draft | None = None
     # The page for the archive.
     packed: bytes | None = None
@@ -67,8 +69,8 @@ class Reader:
                 fault = Fault(Reason.SLOW, selectors.running.get(self._thread.ident or 0, ""))
                 self.close()
                 self._start()
-                return [*results[:count], Result(batch[count][1], timezone.localtime(), fault)]
-        return results
+                return [*_finish(batch, results[:count]), Result(batch[count][1], timezone.localtime(), fault)]
+        return _finish(batch, results)
 
     def close(self) -> None:
         self._batches.put(None)
@@ -83,27 +85,17 @@ def _work(batches: queue.SimpleQueue[tuple[Batch, list[Result], threading.Event]
         batch, results, done = taken
         now = timezone.localtime()
         for recipe, errand in batch:
-            results.append(result := _read(recipe, errand, now))
+            result = Result(errand, now, errand.fault)
+            _attempt(_extract, recipe, result)
+            results.append(result)
             if result.fault and result.fault.reason == Reason.SLOW:
                 break
         done.set()
 
 
-def _read(recipe: Recipe, errand: Errand, now: datetime) -> Result:
-    result, page, reply = Result(errand, now, errand.fault), errand.page, errand.reply
+def _attempt(step: Callable[[Recipe, Result], None], recipe: Recipe, result: Result) -> None:
     try:
-        if reply and errand.cursor:
-            result.list_page = read_list_page(recipe, reply, errand.cursor, now)
-            if result.drafts:
-                result.packed = pack(reply.body)
-        elif reply and not (reply.status == 304 and page.validators):
-            result.draft = read_record_page(recipe, reply, Row(page.url, **page.data), now, again=bool(page.record))
-            result.packed = pack(reply.body)
-        elif errand.fault and errand.fault.reason in (Reason.OFF_SITE, Reason.ROBOTS) and page.is_detail:
-            # The page may not be fetched, but the reader should still hear of what the list said.
-            row = Row(page.url, **page.data)
-            if "title" in row.fields | row.fallback:
-                result.draft = draft_of(recipe, row, now)
+        step(recipe, result)
     except Fault as fault:
         result.fault = fault
     except selectors.SelectorError as error:
@@ -111,8 +103,33 @@ def _read(recipe: Recipe, errand: Errand, now: datetime) -> Result:
     except TimeoutError as error:
         result.fault = Fault(Reason.SLOW, str(error))
     except Exception as error:
-        logger.exception("Reading %s failed", page.url)
+        logger.exception("Reading %s failed", result.errand.page.url)
         result.fault = Fault(Reason.ERROR, repr(error))
-    if reply:
-        reply.body = b""
-    return result
+
+
+def _extract(recipe: Recipe, result: Result) -> None:
+    errand, page, reply = result.errand, result.errand.page, result.errand.reply
+    if reply and errand.cursor:
+        result.list_page = read_list_page(recipe, reply, errand.cursor, result.read_at)
+    elif reply and not (reply.status == 304 and page.validators):
+        result.row = read_record_page(recipe, reply, Row(page.url, **page.data), again=bool(page.record))
+    elif errand.fault and errand.fault.reason in (Reason.OFF_SITE, Reason.ROBOTS) and page.is_detail:
+        # The page may not be fetched, but the reader should still hear of what the list said.
+        row = Row(page.url, **page.data)
+        if "title" in row.fields | row.fallback:
+            result.row = row
+
+
+def _draft(recipe: Recipe, result: Result) -> None:
+    if result.row:
+        result.draft = draft_of(recipe, result.row, result.read_at)
+
+
+def _finish(batch: Batch, results: list[Result]) -> list[Result]:
+    """The steps that cannot hang."""
+    for (recipe, _), result in zip(batch, results, strict=False):
+        _attempt(_draft, recipe, result)
+    for result in results:
+        if reply := result.errand.reply:
+            result.packed, reply.body = pack(reply.body) if result.drafts else None, b""
+    return results

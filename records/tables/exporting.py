@@ -10,7 +10,6 @@ from django.db.models import DateTimeField, QuerySet
 
 from records import bulk
 from records.errors import UserError
-from records.fetching import fetch
 from records.kinds import Kind
 from records.rows import Row, fields_of_type, row_fields, rows_of
 from records.tables.formats.parquet import has_parquet, require_parquet
@@ -56,7 +55,7 @@ class _Chosen:
         if not fields:
             fields = [name for name in row_fields(self.kind) if name not in ("extra", *self.kind.layout.nested)]
             for records in self.batches():
-                for row in fetch(records, ["extra"]):
+                for row in bulk.values(records, ["extra"]):
                     extras.update(dict.fromkeys(row["extra"]))
         if len(extras) > MAX_EXTRA_COLUMNS:
             raise UserError("There are too many further fields for a spreadsheet. Export JSON Lines or Parquet.")
