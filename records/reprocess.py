@@ -10,7 +10,6 @@ from django.utils import timezone
 from records import bulk
 from records.drafts import Draft, add_sketches, raw_of, redraft
 from records.edits import NO_SOURCE
-from records.fetching import fetch
 from records.folding.fold import fold
 from records.kinds import Kind, Values, get_kind
 from records.models import Counter
@@ -72,7 +71,7 @@ def _spans(kind: Kind, after: int) -> Iterator[Span]:
 
 def _read(kind: Kind, span: Span) -> list[Values]:
     records = kind.model.objects.filter(group__gt=span[0], group__lte=span[1])
-    return fetch(records, [field.attname for field in kind.model._meta.concrete_fields])
+    return bulk.values(records, [field.attname for field in kind.model._meta.concrete_fields])
 
 
 def _draft_span(kind_name: str, span: Span) -> tuple[Span, dict[int, tuple[Values, Draft]]]:
