@@ -1,5 +1,6 @@
 """Folders of saved pages: importing them, and writing the archive out as such."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -70,7 +71,7 @@ def import_pages(
 ) -> Summary:
     """`report` is told of each file that could not be read. The caller drains the outbox."""
     summary = Summary()
-    for count, read in parallel_map(_read_files, find_files(kind, paths, recipe, as_of, source)):
+    for count, read in parallel_map(_read_files, list(find_files(kind, paths, recipe, as_of, source))):
         stored = store(kind, read.drafts)
         summary.read += count
         summary.new += stored.new
@@ -129,7 +130,8 @@ def load(files: Files) -> Batch:
     for path, known in files.files:
         try:
             with path.open("rb") as file:
-                body, modified = file.read(MAX_BYTES + 1), datetime.fromtimestamp(path.stat().st_mtime, UTC)
+                status = os.fstat(file.fileno())
+                body, modified = file.read(min(status.st_size, MAX_BYTES) + 1), status.st_mtime
         except OSError as error:
             batch.problems.append((str(path), error.strerror or str(error)))
             continue
@@ -141,7 +143,11 @@ def load(files: Files) -> Batch:
             url, body = match[1].decode(errors="replace").strip(), body[match.end() :]
         headers = {"Content-Type": known.get("content_type", "")}
         reply = Reply(known.get("url", url), 200, headers, body, encoding=known.get("encoding", ""))
-        when = datetime.fromisoformat(known["fetched_at"]) if known else files.as_of or modified
+        when = (
+            datetime.fromisoformat(known["fetched_at"])
+            if known
+            else files.as_of or datetime.fromtimestamp(modified, UTC)
+        )
         is_detail = known.get("is_detail", files.is_detail)
         batch.pages.append(Kept(str(path), reply, when, is_detail, url, known.get("listed", {})))
     return batch

@@ -39,6 +39,7 @@ class Letter(Record):
 class Band(models.Model):
     """A hash by which later letters find the first with some wording. No text can be read from it."""
 
-    id = models.BigIntegerField(primary_key=True)
+    # Never made by the database. SQLite orders the table itself by such a key, and needs no index for it.
+    id = models.BigAutoField(primary_key=True)
     # The value that letters with this wording share, which is the id of the first of them.
     alike = models.BigIntegerField(db_index=True)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
+from operator import length_hint
 from typing import TypeVar
 
 from records.errors import UserError
@@ -26,16 +27,17 @@ def parallel_map(
     The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. This
     process is one of the `most` that work. It does all the items if there are few, or if it may not have children.
     """
-    remaining, spent = iter(items), 0.0
+    remaining, spent, timed = iter(items), 0.0, 0
     helpers = min(spare_cores(), most - 1)
     for number, item in enumerate(remaining):
-        if helpers > 0 and spent >= WORTH_A_PROCESS:
+        # Of a list, the work to come can be told from the first items.
+        if helpers > 0 and max(spent, spent / max(timed, 1) * length_hint(remaining) / 4) >= WORTH_A_PROCESS:
             yield from _spread(function, chain([item], remaining), helpers)
             return
         started = time.perf_counter()
         result = function(item)
         # The first call also pays for imports and caches, which says nothing of the size of the job.
-        spent += time.perf_counter() - started if number else 0
+        spent, timed = spent + (time.perf_counter() - started if number else 0), number
         yield result
 
 

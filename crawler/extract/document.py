@@ -5,7 +5,7 @@ import json
 import re
 import threading
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
 from urllib.parse import quote, urljoin
@@ -43,6 +43,8 @@ class Document:
     format: Literal["html", "xml", "json"]
     # The root element, or the JSON value.
     root: Any
+    # By selector, what it found in the whole document.
+    matches: dict[str, list[Any]] = field(default_factory=dict, init=False, repr=False)
 
     def link(self, href: str) -> str | None:
         """The address that a browser would open for this link."""

@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import cssselect
@@ -16,6 +17,8 @@ from crawler.extract.document import Document, Element
 Finder = Callable[[Document, Any], Any]
 # What each thread is evaluating, so that a selector that never returns can be named.
 running: dict[int, str] = {}
+# No prefix is bound to the extension for regular expressions, which lxml would set up anew at every call.
+_xpath = partial(etree.XPath, smart_strings=False, regexp=False)
 
 
 class SelectorError(ValueError):
@@ -37,9 +40,17 @@ class Selector:
 
     def find(self, document: Document, scope: Any = None) -> list[Any]:
         """The matches within `scope`, by default the whole document: elements and strings, or JSON values."""
+        if scope is not None:
+            return self._find(document, scope)
+        # Several fields often cut their values out of the same elements.
+        if self.source not in document.matches:
+            document.matches[self.source] = self._find(document, document.root)
+        return document.matches[self.source]
+
+    def _find(self, document: Document, scope: Any) -> list[Any]:
         running[threading.get_ident()] = self.source
         try:
-            found = self._finder(document.format)(document, document.root if scope is None else scope)
+            found = self._finder(document.format)(document, scope)
         except (etree.XPathError, JMESPathError) as error:
             raise SelectorError(f"{self.source}: {error}") from None
         return found if isinstance(found, list) else [] if found is None else [found]
@@ -64,11 +75,11 @@ def _compile(source: str, format_: str) -> Finder:
     if is_xpath(source):
         return _compile_xpath(source)
     translator = HTMLTranslator() if format_ == "html" else GenericTranslator()
-    anywhere = etree.XPath(translator.css_to_xpath(source), smart_strings=False)
+    anywhere = _xpath(translator.css_to_xpath(source))
     name = _leading_class(source)
     if name is None:
         return lambda document, scope: anywhere(scope)
-    from_class = etree.XPath(translator.css_to_xpath(source, "$start/self::"), smart_strings=False)
+    from_class = _xpath(translator.css_to_xpath(source, "$start/self::"))
 
     def find(document: Document, scope: Element) -> Any:
         if scope is not document.root:
@@ -81,10 +92,10 @@ def _compile(source: str, format_: str) -> Finder:
 
 
 def _compile_xpath(source: str) -> Finder:
-    whole = etree.XPath(source, smart_strings=False)
+    whole = _xpath(source)
     whole(etree.Element("html"))  # Unknown functions and prefixes show only when it runs.
     # Within a list's row, "//a" is meant as the row's links, not the page's.
-    within = etree.XPath("." + source, smart_strings=False) if source.startswith("//") else whole
+    within = _xpath("." + source) if source.startswith("//") else whole
     return lambda document, scope: whole(scope) if scope is document.root else within(scope)
 
 
