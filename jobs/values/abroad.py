@@ -27,7 +27,7 @@ _NOT_A_CITY = re.compile(
 _ASIDE = re.compile(r"\([^)]*\)?|\+ ?\d+ .*|^(?:location:|(?:hybrid|remote|temporarily|work| )+ in )", re.IGNORECASE)
 _SEPARATOR = re.compile(r"[,;•·|/]| [-–] | or |(?<=^[A-Z]{2})-|(?<=-[A-Z]{2})-")
 _TRIMMINGS = re.compile(r"^(?:Greater|City of) |(?: Bay| Metro(?:politan)?)? Area$|(?: [A-Z]{2})?(?: \d[\d-]+)?$")
-_NAME = re.compile(r"[^\W\d_]{2}(?:[^\W\d_]|['. -]){1,30}|[A-Z]'\w+")
+_NAME = re.compile(r"[^\W\d_]{2}(?:[^\W\d_]|['. -]){1,30}|[A-Z]'\w{1,30}")
 _CODE = re.compile(r"[A-Z]{2,3}|[A-Z]\.[A-Z]\.?")
 _CHINESE_CITIES = {
     "beijing": "北京", "shanghai": "上海", "shenzhen": "深圳", "guangzhou": "广州", "hangzhou": "杭州",

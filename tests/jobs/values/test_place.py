@@ -55,3 +55,7 @@ def test_every_listed_district_is_read_from_its_full_address():
 def test_a_district_is_always_part_of_the_text(text):
     place = read_place(text)
     assert place is None or (place.district or "") in text
+
+
+def test_a_run_of_letters_too_long_for_a_name_is_no_city():
+    assert (read_place("L'Aquila").city, read_place("L'" + "a" * 150)) == ("L'Aquila", None)
