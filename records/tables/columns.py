@@ -22,7 +22,8 @@ _RESTORED = ("source", "closed_at", "original")
 BY_HEADER, BY_CONTENT, BY_USER = "header", "content", "choice"
 # Pairs of a column, by its header or its number, and what it holds.
 Choices = Sequence[Sequence[str]]
-_CELLS_JUDGED = 200
+# Of each column, and of a very wide table in all.
+_CELLS_JUDGED, _ALL_CELLS_JUDGED = 200, 20_000
 
 
 @dataclass
@@ -71,7 +72,7 @@ def _assign(kind: Kind, columns: list[Column], cells: list[list[str]]) -> None:
             column.target, column.reason = SKIP, BY_CONTENT
         if column.reason:
             continue
-        judged = filled[:: max(1, len(filled) // _CELLS_JUDGED)]
+        judged = filled[:: max(1, len(filled) // min(_CELLS_JUDGED, _ALL_CELLS_JUDGED // len(columns)))]
         # Between equals, prefer the column that says more: a search keyword looks like a title, but seldom changes.
         fullness, variety = 0.3 * len(filled) / max(len(values), 1), 0.2 * len(set(filled)) / max(len(values), 1)
         for rank, target in enumerate(targets):

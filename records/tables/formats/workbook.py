@@ -1,6 +1,5 @@
 """Reads XLS, XLSX and ODS."""
 
-import re
 import zipfile
 import zlib
 from collections import defaultdict
@@ -10,6 +9,7 @@ from typing import IO, TYPE_CHECKING
 from django.utils.translation import gettext as _
 
 from records.errors import UserError
+from records.tables.formats.ranges import check_range
 from records.tables.formats.sheet import Line, Sheet, as_cell, check_width, size_of
 
 if TYPE_CHECKING:
@@ -17,10 +17,6 @@ if TYPE_CHECKING:
 
 # Unlike text, a sheet is held in memory whole.
 MAX_UNPACKED_BYTES = 1024**3
-# The reader takes 32 bytes for each cell of the range, filled or not, so one stray cell can cost a small sheet 3 GB.
-SMALL_SHEET_BYTES = 16 * 1024**2
-MAX_SMALL_SHEET_CELLS = 10_000_000
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3})(\d{1,7})"[^<>/]{0,200}>')
 
 
 def read_workbook(file: IO[bytes]) -> Iterator[Sheet]:
@@ -40,7 +36,7 @@ def read_workbook(file: IO[bytes]) -> Iterator[Sheet]:
                         yield _as_sheet(sheet, sheet.end[0] + 1, [] if is_open_document else sheet.merged_cell_ranges)
     except PasswordError as error:
         raise UserError(_("It is protected by a password. Save a copy without one.")) from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, SyntaxError) as error:
         problem = _("It cannot be read as a workbook (%(problem)s). If it is an archive, unpack it.")
         raise UserError(problem % {"problem": error}) from error
 
@@ -52,21 +48,10 @@ def _inspect(file: IO[bytes]) -> tuple[int, bool]:
         with zipfile.ZipFile(file) as archive:
             unpacked = sum(member.file_size for member in archive.infolist())
             for member in archive.infolist() if unpacked <= MAX_UNPACKED_BYTES else ():
-                if member.filename.startswith("xl/worksheets/") and member.file_size <= SMALL_SHEET_BYTES:
-                    _check_range(archive.read(member))
+                check_range(archive, member)
             return unpacked, "content.xml" in archive.namelist()
     finally:
         file.seek(0)
-
-
-def _check_range(xml: bytes) -> None:
-    if not (cells := _FILLED_CELL.findall(xml)):
-        return
-    column, row = max({name for name, _row in cells}, key=lambda name: (len(name), name)), int(cells[-1][1])
-    width = sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(column)))
-    if width * row > MAX_SMALL_SHEET_CELLS:
-        problem = _("A sheet is over the limit: it has cells out to column %(column)s and row %(row)s. Delete them.")
-        raise UserError(problem % {"column": column.decode(), "row": row})
 
 
 def _as_sheet(sheet: "CalamineSheet", height: int, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:

@@ -179,6 +179,46 @@ def test_a_stray_cell_far_from_the_table_is_named_before_it_costs_gigabytes():
         read(as_xlsx(TABLE, then=lambda book: book.worksheets()[0].write("ALL99001", "x")))
 
 
+def test_a_stray_cell_is_named_in_a_large_sheet_too():
+    def fill(book):
+        for row in range(5, 605):
+            book.worksheets()[0].write_formula(row, 0, "=1", None, "x" * 30_000)
+        book.worksheets()[0].write("CU1000000", "x")
+
+    with pytest.raises(UserError, match="column CU and row 1000000"):
+        read(as_xlsx(TABLE, then=fill))
+
+
+def as_ods(*rows):
+    """Each row is its texts, how often each is repeated, and how often the row is."""
+
+    def cell(text, times):
+        content = f' office:value-type="string"><text:p>{text}</text:p></table:table-cell>' if text else "/>"
+        return f'<table:table-cell table:number-columns-repeated="{times}"{content}'
+
+    xml = "".join(
+        f'<table:table-row table:number-rows-repeated="{down}">'
+        f"{''.join(cell(text, across) for text in texts)}</table:table-row>"
+        for texts, across, down in rows
+    )
+    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr(
+            "content.xml", f'<office:body {names}><table:table table:name="S">{xml}</table:table></office:body>'
+        )
+    return buffer.getvalue()
+
+
+def test_an_ods_may_repeat_empty_cells_but_not_a_hundred_million_filled_ones():
+    table = [(row, 1, 1) for row in TABLE]
+    assert values(as_ods(*table, ([""], 1024, 1_000_000)), "title") == TITLES
+    with pytest.raises(UserError, match="column CV and row 900004"):
+        read(as_ods(*table, (["x"], 100, 900_000)))
+
+
 def test_a_cell_far_away_that_has_only_a_format_is_no_obstacle():
     def embolden(book):
         book.worksheets()[0].write_blank("XFD1048576", None, book.add_format({"bold": True}))
