@@ -19,7 +19,8 @@ class Dictionary:
         self._rank: dict[str, int] = {}
         # A Latin spelling is tried only if its longest word is in the text, so their number costs nothing.
         self._latin: dict[bytes, list[tuple[str, str, re.Pattern[str] | None]]] = defaultdict(list)
-        self._others: list[tuple[str, str]] = []
+        # The other spellings, by their first character.
+        self._others: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for line in source.splitlines():
             name, _, spellings = (part.strip() for part in line.replace("＝", "=").partition("="))
             if name and not name.startswith("#"):
@@ -27,11 +28,12 @@ class Dictionary:
                 for spelling in filter(None, map(str.strip, plain(spellings or name).split(","))):
                     self._add(name, spelling)
         self._words = frozenset(self._latin)
+        self._any_other = re.compile("|".join(re.escape(one) for some in self._others.values() for _, one in some) or "^")
 
     def _add(self, name: str, spelling: str) -> None:
         words = re.findall("[a-z]+", spelling)
         if not words:
-            self._others.append((name, spelling))
+            self._others[spelling[0]].append((name, spelling))
             return
         start = "(?<![a-z])" if spelling.startswith(words[0]) else ""
         end = "(?![a-z])" if spelling.endswith(words[-1]) else ""
@@ -47,7 +49,9 @@ class Dictionary:
             for name, spelling, pattern in self._latin[word]
             if not pattern or ((start := text.find(spelling)) >= 0 and pattern.search(text, start))
         }
-        found.update([name for name, spelling in self._others if spelling in text])
+        # One pass finds them all, but for those that start within another.
+        for first in self._others.keys() & "".join(self._any_other.findall(text)):
+            found.update(name for name, spelling in self._others[first] if spelling in text)
         return sorted(found, key=self._rank.__getitem__)
 
 
