@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from inbox import lists
 from inbox.marking import marks_of, note_visit, set_marks
+from inbox.models import SavedSearch
 from inbox.shelves import KEPT, SHELVES, Shelves, inbox_of
 from search import finding
 from search.errors import BadParameter
@@ -24,6 +25,8 @@ from search.views.items import Item
 
 # Each unread count has to pass over every read mark. Past this many, the page comes first and its script asks for them.
 MANY_MARKS = 2_000
+# Likewise past this many records times saved searches, each of which has a count: about 50 ms.
+MUCH_TO_COUNT = 3_000_000
 
 
 class Personal(KindView):
@@ -111,7 +114,13 @@ class InboxPage(Personal, pages.SearchPage):
 
     @cached_property
     def counts_later(self) -> bool:
-        return "X-Counts" not in self.request.headers and self.shelves.marks.values("group")[MANY_MARKS:].exists()
+        return "X-Counts" not in self.request.headers and (
+            len(self.searches) * self.newest > MUCH_TO_COUNT or self.shelves.marks.values("group")[MANY_MARKS:].exists()
+        )
+
+    @cached_property
+    def searches(self) -> list[SavedSearch]:
+        return list(self.shelves.inbox.searches.all())
 
     def _count(self, show: str) -> int:
         return finding.count(self.select(self.first_page.having(show=show)))
@@ -128,7 +137,7 @@ class InboxPage(Personal, pages.SearchPage):
 
     def _saved(self) -> Iterator[dict[str, Any]]:
         here = self.first_page.without("show").query
-        for search in self.shelves.inbox.searches.all():
+        for search in self.searches:
             unread = 0
             if not self.counts_later:
                 with suppress(BadParameter):

@@ -36,6 +36,16 @@ def test_a_saved_search_shows_its_unread_count(reader):
     assert reader.titles("/jobs/" + page.css("#saved a::attr(href)").get()) == ["主管会计", "高级会计"]
 
 
+def test_the_page_does_not_wait_for_the_counts_of_many_saved_searches(reader, monkeypatch):
+    monkeypatch.setattr("inbox.views.reading.MUCH_TO_COUNT", 3)
+    add("job", job("会计"), job("司机"))
+    reader.save("q=会计")
+    assert not reader.look().css("[data-later]")
+    reader.save("q=司机")
+    assert reader.look().css("[data-later]")
+    assert texts(reader.look(), "#saved a") == ["Mine", "Mine"]
+
+
 def test_a_digest_reports_a_new_match_once_however_it_is_reposted(reader, mailbox):
     (old,) = add("job", job("老会计"))
     reader.post("/jobs/lists/", {"exclude": "外包"})
