@@ -56,15 +56,15 @@ class Summary:
         numbers["unchanged"] = max(0, self["read"] - self["new"] - self["updated"] - self["rejected"])
         sentence = _(
             "%(read)s read: %(new)s new (%(folded)s of them folded into others), %(updated)s updated, "
-            "%(unchanged)s unchanged, %(rejected)s rejected."
+            "%(unchanged)s repeated or unchanged, %(rejected)s rejected."
         )
         lines = [sentence % {name: f"{number:,}" for name, number in numbers.items()}]
         if self["expired"]:
             note = _("Rows past their end date: %(count)s. They are closed, so search and charts leave them out.")
             lines.append(note % {"count": f"{self['expired']:,}"})
         for target in kind.layout.all_targets:
-            if stated := self[f"stated:{target.name}"]:
-                unread, examples = self[f"unread:{target.name}"], self.examples.get(target.name)
+            if unread := self[f"unread:{target.name}"]:
+                stated, examples = self[f"stated:{target.name}"], self.examples.get(target.name)
                 words = {"field": target.label, "share": f"{unread / stated:.1%}", "count": f"{stated:,}"}
                 line = _("Unreadable %(field)s: %(share)s of the %(count)s rows that have it") % words
                 lines.append(f"{line} ({' | '.join(examples)})" if examples else line)

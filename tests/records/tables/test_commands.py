@@ -39,7 +39,7 @@ def test_pay_that_is_open_to_negotiation_is_not_called_unreadable(save):
 
 def test_the_summary_counts_and_the_rejected_rows_are_written_out(save, home):
     out, err = run("import", "jobs", save("猎聘.csv", [HEADER, *ROWS, ["", "=无名", "", "", ""]]))
-    assert "4 read: 3 new (0 of them folded into others), 0 updated, 0 unchanged, 1 rejected." in out
+    assert "4 read: 3 new (0 of them folded into others), 0 updated, 0 repeated or unchanged, 1 rejected." in out
     (rejected,) = (home / "rejected").iterdir()
     assert str(rejected) in err
     assert list(csv.reader(rejected.read_text("utf-8-sig").splitlines()))[1][1:5] == [
@@ -57,7 +57,7 @@ def test_importing_again_adds_nothing_and_a_changed_row_updates(save):
     changed = [HEADER, [*ROWS[0][:2], "30-40K", *ROWS[0][3:]], *ROWS[1:]]
     renumbered = [unlinked[0], *([n, *row[:2]] for n, row in enumerate(reversed(ROWS)))]
     out, _ = run("import", "jobs", save("a.csv", changed), save("b.csv", renumbered))
-    assert "6 read: 0 new (0 of them folded into others), 1 updated, 5 unchanged" in out
+    assert "6 read: 0 new (0 of them folded into others), 1 updated, 5 repeated or unchanged" in out
 
 
 def test_relative_dates_count_from_as_of_else_from_the_files_time(save):
