@@ -7,8 +7,9 @@ from datetime import timedelta
 from celery import shared_task
 from django.conf import settings
 
-from crawler import health, proxies, pruning, queued, schedule, uploaded
+from crawler import health, proxies, pruning, schedule
 from crawler.models import QueuedPages, Run
+from crawler.saved import queued, uploaded
 from crawler.workers import leases, processes
 from crawler.workers.worker import Worker
 from records.periodic import periodic

@@ -8,7 +8,7 @@ class QueuedPages(models.Model):
     source = models.CharField(_("source"), max_length=200)
     kind = models.CharField(_("kind"), max_length=30)
     queued_at = models.DateTimeField(_("queued"), auto_now_add=True)
-    # See crawler.queued. Null once read.
+    # See crawler.saved.queued. Null once read.
     batch = models.BinaryField(null=True)
     problems = models.TextField(_("could not be read"), blank=True)
 

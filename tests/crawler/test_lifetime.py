@@ -5,9 +5,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from crawler import pruning, queued, saved
+from crawler import pruning
 from crawler.frontier import pages
 from crawler.models import Copy, Failure, QueuedPages, Run, Site
+from crawler.saved import folders, queued
 from crawler.sites import save_site
 from jobs.kind import KIND
 from jobs.models import Job
@@ -129,7 +130,7 @@ def test_exported_pages_import_as_the_same_records(board, tmp_path, details, by_
     crawl(recipe)
     records = Job.objects.order_by("url").values("url", "source", "title", "company", "salary_min", "extra")
     before = list(records.all())
-    assert saved.export_pages(tmp_path) == (5 if details else 1)
+    assert folders.export_pages(tmp_path) == (5 if details else 1)
     assert not any(b"s3cret" in file.read_bytes() for file in tmp_path.glob("*/*"))
     Job.objects.all().delete()
     Site.objects.all().delete()
@@ -137,7 +138,7 @@ def test_exported_pages_import_as_the_same_records(board, tmp_path, details, by_
         queued.queue_pages(KIND, [tmp_path], None, None)
         assert (queued.read_next(), queued.read_next(), QueuedPages.objects.count()) == (True, False, 0)
     else:
-        assert saved.import_pages(KIND, [tmp_path], None, None, pytest.fail).new == 5
+        assert folders.import_pages(KIND, [tmp_path], None, None, pytest.fail).new == 5
     assert list(records.all()) == before
 
 

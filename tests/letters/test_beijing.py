@@ -1,9 +1,9 @@
 import pytest
 
-from crawler import queued, saved
 from crawler.models import QueuedPages
 from crawler.recipe import builtin
 from crawler.recipe.files import from_toml, to_toml
+from crawler.saved import folders, queued
 from letters.kind import KIND
 from letters.models import Letter
 from tests.support.boards import crawl
@@ -67,7 +67,7 @@ def folder(tmp_path):
 def test_a_folder_is_imported_once_and_unreadable_files_are_listed(folder):
     for new in (2, 0):
         problems = []
-        summary = saved.import_pages(KIND, [folder], None, None, problems.append)
+        summary = folders.import_pages(KIND, [folder], None, None, problems.append)
         assert (summary.read, summary.new, summary.rejected) == (4, new, 2)
         assert [problem.split(":")[-3].rpartition("/")[2] for problem in problems] == ["empty.html", "junk.html"]
     assert dict(Letter.objects.values_list("title", "url")) == {

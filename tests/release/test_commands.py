@@ -3,9 +3,9 @@
 import pytest
 from django.core.management import CommandError
 
-from crawler import queued
 from crawler.models import Proxy
 from crawler.recipe.files import to_toml
+from crawler.saved import queued
 from jobs.models import Job
 from tests.records.tables.test_commands import run
 from tests.support.boards import Board, crawl, titles

@@ -34,7 +34,7 @@ class Command(command.Command):
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         given = given_filters(options)
         if what == "pages":
-            from crawler.saved import export_pages
+            from crawler.saved.folders import export_pages
 
             if given or partitioned:
                 raise UserError("Pages are exported whole: only --output applies.")

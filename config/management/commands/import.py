@@ -7,7 +7,8 @@ from typing import Any
 from django.utils import timezone
 from tqdm import tqdm
 
-from crawler import proxies, queued, saved
+from crawler import proxies
+from crawler.saved import folders, queued
 from records import archives, command
 from records.dates import read_date
 from records.decoding import decode
@@ -49,7 +50,7 @@ class Command(command.Command):
     def _import(self, kind: Kind, paths: list[Path], queue: bool, options: dict[str, Any]) -> None:
         as_of = _read_time(options["as_of"])
         source = (options["source"] or "").strip()[:200] or None
-        pages = [path for path in paths if saved.holds_pages(path) or (options["recipe"] and path.is_file())]
+        pages = [path for path in paths if folders.holds_pages(path) or (options["recipe"] and path.is_file())]
         tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
         total, failures = Summary(), []
         with indexing(kind.name):
@@ -75,7 +76,9 @@ class Command(command.Command):
         self, kind: Kind, paths: list[Path], recipe: str | None, as_of: datetime | None, source: str | None
     ) -> Summary:
         with tqdm(unit=" pages", disable=None, leave=False, delay=1) as bar:
-            done = saved.import_pages(kind, paths, recipe, as_of, self.stderr.write, source=source, progress=bar.update)
+            done = folders.import_pages(
+                kind, paths, recipe, as_of, self.stderr.write, source=source, progress=bar.update
+            )
         return Summary(asdict(done))
 
 

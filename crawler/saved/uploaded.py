@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from crawler import saved
 from crawler.rereading import read_batch
+from crawler.saved import folders
 from records import archives
 from records.errors import UserError
 from records.kinds import get_kind
@@ -31,7 +31,7 @@ def work() -> None:
 
 def _import(upload: Upload) -> None:
     with upload.file.open("rb") as file, archives.unpacked(file, upload.name) as folder:
-        has_pages, tables = saved.holds_pages(folder), []
+        has_pages, tables = folders.holds_pages(folder), []
         if has_pages and not _import_pages(upload, folder):
             return
         try:
@@ -49,11 +49,11 @@ def _import_pages(upload: Upload, folder: Path) -> bool:
     """False if there is more to do. Each batch counts once, even if a lease ran out while its holder was alive."""
     kind, summary, ends = get_kind(upload.kind), Summary(**upload.summary), time.monotonic() + TURN_SECONDS
     # An export's pages keep the names of their sites.
-    source = None if any(folder.rglob(saved.INDEX_FILE)) else upload.source
-    batches = list(saved.find_files(kind, [folder], None, timezone.localtime(upload.as_of), source))
+    source = None if any(folder.rglob(folders.INDEX_FILE)) else upload.source
+    batches = list(folders.find_files(kind, [folder], None, timezone.localtime(upload.as_of), source))
     total = sum(len(batch.files) for batch in batches)
     for number, files in islice(enumerate(batches), upload.part_count, None):
-        read, pausing = read_batch(saved.load(files)), time.monotonic() > ends
+        read, pausing = read_batch(folders.load(files)), time.monotonic() > ends
         rejects = [Reject("", 0, why, [Path(name).name]) for name, why in read.problems]
         with transaction.atomic():
             if not uploads.advance(upload, number, pausing, row_count=total, share=1, source=source or ""):

@@ -1,7 +1,7 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from crawler import saved, uploaded
+from crawler.saved import folders, uploaded
 from letters.models import Letter
 from records.models.upload import Upload
 from records.tables.tasks import import_uploads
@@ -23,7 +23,7 @@ def send(client, name, data, kind="letter"):
 
 @pytest.mark.parametrize("turn", [120, -1], ids=["in one turn", "in many"])
 def test_an_archive_of_pages_is_imported_once_and_names_what_it_could_not_read(admin_client, monkeypatch, turn):
-    monkeypatch.setattr(saved, "BATCH", 2)
+    monkeypatch.setattr(folders, "BATCH", 2)
     monkeypatch.setattr(uploaded, "TURN_SECONDS", turn)
     report = send(admin_client, "来信.zip", zipped(PAGES | {"empty.html": ""}))
     assert "6 read: 5 new" in report and "empty.html" in report

@@ -13,7 +13,7 @@ from crawler.archive import Kept, pack
 from crawler.fetch.messages import Reply
 from crawler.models import QueuedPages
 from crawler.rereading import Batch, Read, read_batch
-from crawler.saved import find_files, load
+from crawler.saved.folders import find_files, load
 from records.errors import UserError
 from records.kinds import Kind, get_kind
 from records.store import store
