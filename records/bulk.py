@@ -1,8 +1,7 @@
 """Reads and writes on the path of every record, where the ORM would take several times as long as the database."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from datetime import UTC, datetime
-from functools import lru_cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -108,25 +107,16 @@ def execute(model: type[models.Model], change: str, parameters: Sequence[Sequenc
 
 
 def _execute(model: type[models.Model], sql: str, names: list[str], rows: Sequence[Row]) -> None:
-    columns = []
-    for name in names:
-        column = list(map(itemgetter(name), rows))
-        if adapt := _adapter(model._meta.get_field(name)):
-            column = [None if value is None else adapt(value) for value in column]
-        columns.append(column)
+    columns = [_adapted(model._meta.get_field(name), list(map(itemgetter(name), rows))) for name in names]
     with connection.cursor() as cursor:
         cursor.executemany(sql, list(zip(*columns, strict=True)))
 
 
-def _adapter(field: object) -> Callable[[Any], Any] | None:
+def _adapted(field: object, column: list[Any]) -> Iterable[Any]:
     if isinstance(field, models.JSONField):
-        return lambda value: nul.drop_from_json(orjson.dumps(value).decode())
+        return [None if value is None else nul.drop_from_json(orjson.dumps(value).decode()) for value in column]
     if isinstance(field, models.DateTimeField) and connection.vendor == "sqlite":
-        return _naive_utc
-    return None
-
-
-# A batch shares most of its times.
-@lru_cache(1024)
-def _naive_utc(moment: datetime) -> str:
-    return moment.astimezone(UTC).isoformat(" ")[:-6]
+        # A batch shares most of its times.
+        written = {moment: moment and moment.astimezone(UTC).isoformat(" ")[:-6] for moment in set(column)}
+        return map(written.__getitem__, column)
+    return column

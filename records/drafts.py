@@ -46,7 +46,7 @@ def make_draft(
 
     `first_seen` gives, in ISO 8601, an earlier time for any date that should count from then.
     """
-    raw = {name: value for name in kind.fields if name in raw and (value := _trim(raw[name], name in kind.many))}
+    raw = _trimmed(kind, raw)
     extra = {name: text for name, value in extra.items() if (text := _trim_text(value))} if extra else {}
     if "title" not in raw:
         raise Rejected(_("it gives no title"))
@@ -116,14 +116,18 @@ def raw_of(kind: Kind, row: Mapping[str, Any]) -> Raw:
     return {name: row[name] for name in ("url", "title", *kind.verbatim) if row[name]} | row["raw"]
 
 
-def _trim(value: str | list[str] | None, many: bool) -> str | list[str] | None:
-    if not value:
-        return None
-    if isinstance(value, str):
-        text = _trim_text(value)
-        return [text] if many and text else text
-    texts = [text for item in value if (text := _trim_text(item))]
-    return texts if many else "\n".join(texts)
+def _trimmed(kind: Kind, raw: Raw) -> Raw:
+    """The kind's fields that are not blank, each as a list or a text, as the kind has it."""
+    fields: Raw = {}
+    for name in kind.fields:
+        if not (value := raw.get(name)):
+            continue
+        if isinstance(value, str):
+            if text := _trim_text(value):
+                fields[name] = [text] if name in kind.many else text
+        elif texts := list(filter(None, map(_trim_text, value))):
+            fields[name] = texts if name in kind.many else "\n".join(texts)
+    return fields
 
 
 def _trim_text(text: str) -> str:

@@ -3,7 +3,7 @@
 import logging
 import struct
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from functools import cache
 from typing import Any
@@ -13,7 +13,7 @@ import orjson
 from records import bulk
 from records.kinds import Kind
 from records.masking import mask_all
-from records.searchable import Facet, Read, Row
+from records.searchable import Facet, Row
 from search.analysis import analyse
 from search.engines import Entry
 from search.fields import (
@@ -51,14 +51,8 @@ def all_groups(kind: Kind, size: int = BATCH) -> Iterator[list[int]]:
 
 def read_entries(kind: Kind, groups: Sequence[int]) -> list[Entry]:
     """For up to `BATCH` groups, in rising order. The texts are still as written: see `with_tokens`."""
-    entries = []
-    for row in _rows(kind, groups):
-        try:
-            entries.append(_entry(kind, row))
-        except (ArithmeticError, TypeError, ValueError) as error:
-            # One record with a value edited into nonsense must not hold up all those behind it.
-            log.error("The %s with id %s cannot be indexed: %r", kind.name, row["id"], error)
-    return entries
+    rows = _rows(kind, groups)
+    return _entries_of_sound(kind, mask_all(rows) if kind.layout.private else rows)
 
 
 def with_tokens(kind: Kind, entries: list[Entry]) -> list[Entry]:
@@ -99,43 +93,55 @@ def _columns(kind: Kind) -> tuple[str, ...]:
     return ("id", "group", "source", "published_at", "closed_at", "added_at", *texts, *kind.searchable.columns)
 
 
-@cache
-def _readers(kind: Kind) -> tuple[list[tuple[str, Facet]], list[tuple[str, Read]], list[tuple[str, Read]]]:
-    searchable = kind.searchable
-    return (
-        [(facet_field(facet.name), facet) for facet in searchable.facets if not facet.days],
-        [(range_field(span.name), span.read) for span in searchable.ranges],
-        [(sort_field(sort.name), sort.read) for sort in searchable.sorts],
-    )
+def _entries_of_sound(kind: Kind, rows: list[Row]) -> list[Entry]:
+    """One record with a value edited into nonsense must not hold up the others."""
+    try:
+        return _entries(kind, rows)
+    except (ArithmeticError, TypeError, ValueError) as error:
+        if len(rows) > 1:
+            return [entry for row in rows for entry in _entries_of_sound(kind, [row])]
+        log.error("The %s with id %s cannot be indexed: %r", kind.name, rows[0]["id"], error)
+        return []
 
 
-def _entry(kind: Kind, row: Row) -> Entry:
-    searchable, group = kind.searchable, row["group"]
-    if kind.layout.private:
-        row = mask_all(row)
-    entry: Entry = {"group": group, STATUS: "closed" if row["closed_at"] else "open", ALL_TEXT: ""}
-    for text in searchable.texts:
-        value = row[text.column] or ""
-        value = (value if isinstance(value, str) else "\n".join(map(str, value)))[:LONGEST_TEXT]
-        if text.prefixes:
-            entry[text_field(text.column)] = value
-        else:
-            entry[ALL_TEXT] += f"{value}\n"
-    currency = entry[CURRENCY] = (searchable.currency and searchable.currency(row)) or ""
-    facets, ranges, sorts = _readers(kind)
-    for name, facet in facets:
-        value = facet.read(row) or ""
-        if facet.many:
-            entry[name] = list({str(item)[:LONGEST_VALUE]: None for item in value if item})
-        else:
-            entry[name] = f"{currency} {value}" if value and facet.is_money else value[:LONGEST_VALUE]
-    for name, read in ranges:
-        if (value := read(row)) is not None:
-            entry[name] = float(min(value, 1e300))
-    for name, read in sorts:
-        entry[name] = _key(_rank(read(row)), group)
-    entry["stamp"] = _key(zlib.crc32(orjson.dumps(entry)), group)
-    return entry
+def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
+    """Field by field, which is a quarter faster than row by row."""
+    searchable, groups = kind.searchable, [row["group"] for row in rows]
+    currencies = [searchable.currency(row) or "" for row in rows] if searchable.currency else [""] * len(rows)
+    texts = {text: _texts(rows, text.column) for text in searchable.texts}
+    unnamed = [column for text, column in texts.items() if not text.prefixes] or [[""] * len(rows)]
+    fields: dict[str, Iterable[Any]] = {
+        "group": groups,
+        STATUS: ["closed" if row["closed_at"] else "open" for row in rows],
+        CURRENCY: currencies,
+        ALL_TEXT: map("\n".join, zip(*unnamed, strict=True)),
+        **{text_field(text.column): column for text, column in texts.items() if text.prefixes},
+        **{facet_field(f.name): _facet_values(f, rows, currencies) for f in searchable.facets if not f.days},
+        **{sort_field(sort.name): map(_key, map(_rank, map(sort.read, rows)), groups) for sort in searchable.sorts},
+    }
+    entries: list[Entry] = [dict(zip(fields, row, strict=False)) for row in zip(*fields.values(), strict=True)]
+    for span in searchable.ranges:
+        name = range_field(span.name)
+        for entry, value in zip(entries, map(span.read, rows), strict=True):
+            if value is not None:
+                entry[name] = float(value) if value < 1e300 else 1e300
+    for entry in entries:
+        entry["stamp"] = _key(zlib.crc32(orjson.dumps(entry)), entry["group"])
+    return entries
+
+
+def _texts(rows: list[Row], column: str) -> list[str]:
+    values = (row[column] or "" for row in rows)
+    return [(value if type(value) is str else "\n".join(map(str, value)))[:LONGEST_TEXT] for value in values]
+
+
+def _facet_values(facet: Facet, rows: list[Row], currencies: list[str]) -> list[Any]:
+    values = map(facet.read, rows)
+    if facet.many:
+        return [list({str(item)[:LONGEST_VALUE]: None for item in value if item}) if value else [] for value in values]
+    if facet.is_money:
+        return [f"{currency} {value}" if value else "" for currency, value in zip(currencies, values, strict=True)]
+    return [value[:LONGEST_VALUE] if value else "" for value in values]
 
 
 def _rank(value: Any) -> int:

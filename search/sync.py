@@ -20,7 +20,7 @@ from records import bulk
 from records.hashing import hash64
 from records.kinds import Kind, all_kinds
 from records.models import Outbox
-from search.engines import Index, engine
+from search.engines import Index, Writer, engine
 from search.entries import BATCH, all_groups, read_entries, with_tokens
 from search.errors import NoIndex, Unavailable
 
@@ -105,13 +105,22 @@ def _apply_marks(kind: Kind, is_over: Callable[[], bool] | None = None) -> None:
     while marks.exists():
         done: list[int] = []
         with engine().updating(kind) as writer:
+            stamps: dict[int, int] = {}
             for batch in _for_one_commit(marks, is_over):
                 for groups in bulk.chunks(sorted({group for _, group in batch}), BATCH):
-                    writer.put(with_tokens(kind, read_entries(kind, groups)), groups)
+                    _put(kind, writer, groups, stamps)
                 done += [id_ for id_, _ in batch]
         _remove_marks(done)
         if is_over:
             return
+
+
+def _put(kind: Kind, writer: Writer, groups: list[int], stamps: dict[int, int]) -> None:
+    """`stamps` is of the entries that this writer has been given. A further copy seldom changes its group's entry."""
+    entries = {entry["group"]: entry for entry in read_entries(kind, groups)}
+    changed = [group for group in groups if group not in entries or entries[group]["stamp"] != stamps.get(group)]
+    stamps |= dict.fromkeys(changed, 0) | {group: entry["stamp"] for group, entry in entries.items()}
+    writer.put(with_tokens(kind, [entries[group] for group in changed if group in entries]), changed)
 
 
 def _for_one_commit(marks: QuerySet[Outbox], is_over: Callable[[], bool] | None) -> Iterator[list[tuple[int, int]]]:

@@ -12,9 +12,8 @@ from crawler.extract.paging import Cursor
 from crawler.extract.selectors import Selector, is_xpath
 from crawler.faults import FATAL, PASSING, Fault, Reason
 from crawler.fetch.client import Client
-from crawler.fetch.messages import Reply, Request
+from crawler.fetch.messages import MAX_BYTES, Reply, Request
 from crawler.fetch.pace import Stopped
-from crawler.fetch.transport import MAX_BYTES
 
 NAMES = (
     "chromium",

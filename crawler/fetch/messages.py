@@ -2,6 +2,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Self
 
+# Of a page, once decompressed.
+MAX_BYTES = 20 * 2**20
+
 
 @dataclass(frozen=True, slots=True)
 class Request:

@@ -17,9 +17,8 @@ from urllib3.exceptions import ConnectTimeoutError, NewConnectionError
 
 from crawler.faults import Fault, Reason
 from crawler.fetch import bounds, deadlines
-from crawler.fetch.messages import Reply, Request
+from crawler.fetch.messages import MAX_BYTES, Reply, Request
 
-MAX_BYTES = 20 * 2**20
 CONNECT_SECONDS = 10.0
 REQUEST_SECONDS = 60.0
 

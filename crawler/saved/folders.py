@@ -13,8 +13,7 @@ from django.utils.text import slugify
 
 from crawler.archive import Kept, kept_pages
 from crawler.faults import Reason, describe
-from crawler.fetch.messages import Reply
-from crawler.fetch.transport import MAX_BYTES
+from crawler.fetch.messages import MAX_BYTES, Reply
 from crawler.models import Site
 from crawler.recipe.compiling import compile_recipe
 from crawler.recipe.files import from_file, to_toml

@@ -28,7 +28,8 @@ class Dictionary:
                 for spelling in filter(None, map(str.strip, plain(spellings or name).split(","))):
                     self._add(name, spelling)
         self._words = frozenset(self._latin)
-        self._any_other = re.compile("|".join(re.escape(one) for some in self._others.values() for _, one in some) or "^")
+        others = (spelling for some in self._others.values() for _, spelling in some)
+        self._any_other = re.compile("|".join(map(re.escape, others)) or "^")
 
     def _add(self, name: str, spelling: str) -> None:
         words = re.findall("[a-z]+", spelling)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 MAX_TAGS = 100
 MAX_TAG_LENGTH = 100
 _SEPARATOR = re.compile(r"[,，、;；|\r\n\t]")
+_SPACE = re.compile(r"[^\S\n]")
 _CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _BLANKS = {"", "无", "暂无", "-", "nan", "null", "None", "..."}
 
@@ -13,7 +14,10 @@ _BLANKS = {"", "无", "暂无", "-", "nan", "null", "None", "..."}
 def read_tags(texts: Iterable[str]) -> list[str]:
     """Each tag once, in order. A space divides Chinese words, and leaves `Spring Boot` whole."""
     text = "\n".join(texts)[: MAX_TAGS * MAX_TAG_LENGTH]
-    tags = (tag.strip("[]'\"“”") for piece in _SEPARATOR.split(text) for tag in _split_at_spaces(piece))
+    pieces = _SEPARATOR.split(text)
+    if _SPACE.search(text):
+        pieces = [tag for piece in pieces for tag in _split_at_spaces(piece)]
+    tags = [piece.strip("[]'\"“”") for piece in pieces]
     return [tag for tag in dict.fromkeys(tags) if tag not in _BLANKS and len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
 
 

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import orjson
 import tantivy
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -64,8 +63,7 @@ class Writer:
             self.writer.delete_documents_by_query(tantivy.Query.term_set_query(self.schema, "group", replaced))
         for entry in entries:
             entry[LISTED] = [value for name in self.lists for value in listed(name, entry[name])]
-            # Measured as a quarter cheaper than making a `tantivy.Document`.
-            self.writer.add_json(orjson.dumps(entry).decode())
+            self.writer.add_document(tantivy.Document.from_dict(entry, self.schema))
 
 
 @contextmanager

@@ -33,3 +33,9 @@ def test_an_edit_of_the_dictionary_reaches_new_and_stored_jobs(admin_client):
     update_skills()
     assert list(Job.objects.values_list("skills", flat=True)) == [["叉车"]] * 4
     assert not apply_dictionary()
+
+
+def test_a_spelling_that_starts_within_another_is_found_too():
+    dictionary = Dictionary("大数据\n数据分析\n数据\n分析师")
+    assert dictionary.find("大数据分析师") == ["大数据", "数据分析", "数据", "分析师"]
+    assert dictionary.find("大数") == Dictionary("Java").find("大数据") == []

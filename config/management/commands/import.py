@@ -7,7 +7,6 @@ from typing import Any
 from django.utils import timezone
 from tqdm import tqdm
 
-from crawler import proxies
 from crawler.saved import folders, queued
 from records import archives, command
 from records.dates import read_date
@@ -41,6 +40,9 @@ class Command(command.Command):
         if missing := next((path for path in paths if not path.exists()), None):
             raise UserError(f"There is no file or folder {missing}.")
         if what == "proxies":
+            # It brings in the HTTP libraries.
+            from crawler import proxies
+
             added = proxies.add_proxies("\n".join(decode(path.read_bytes()) for path in paths))
             self.stdout.write(f"New proxies: {added:,}.")
             return
