@@ -72,10 +72,20 @@ def as_cell(value: Any) -> str:
         return value.isoformat()
     if isinstance(value, bytes):
         return value.decode(errors="replace")
-    try:
-        return json.dumps(value, ensure_ascii=False, default=str) if isinstance(value, list | dict) else str(value)
-    except RecursionError:
-        raise UserError(_("Its JSON is nested more than 100 deep.")) from None
+    if not isinstance(value, list | dict):
+        return str(value)
+    _check_depth(value)
+    return json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _check_depth(value: Any) -> None:
+    """The depth at which `json` gives up differs between versions of Python."""
+    level = [value]
+    for _depth in range(100):
+        parts = (part for each in level for part in (each.values() if isinstance(each, dict) else each))
+        if not (level := [part for part in parts if isinstance(part, list | dict)]):
+            return
+    raise UserError(_("Its JSON is nested more than 100 deep."))
 
 
 def flatten(item: dict[str, Any], prefix: str = "") -> dict[str, Any]:
