@@ -102,7 +102,7 @@ SQLITE = {
         # Postings leave less of a larger page unused, and a page that many commits change is copied back only once.
         "init_command": (
             "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=8000;"
-            "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-32000"
+            "PRAGMA synchronous=NORMAL; PRAGMA cache_size=-16000"
         ),
     },
 }
