@@ -92,6 +92,8 @@ STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 MEDIA_ROOT = HOME / "uploads"
 FILE_UPLOAD_PERMISSIONS = 0o600
+# The form that confirms an upload has a field for each column of each sheet.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
 
 SQLITE = {
     "ENGINE": "django.db.backends.sqlite3",

@@ -161,3 +161,10 @@ def test_in_a_browser_a_file_without_a_header_is_uploaded_corrected_and_found(gl
         page.get_by_role("link", name="Import another file").wait_for()
         page.get_by_role("link", name="See the records").click()
         assert all(title in page.inner_text("main") for title in TITLES)
+
+
+def test_the_columns_of_the_widest_table_can_be_confirmed(admin_client):
+    page = send(admin_client, as_csv([["职位", "公司", *(f"c{n}" for n in range(998))], ["会计", "甲", *["x"] * 998]]))
+    import_uploads()
+    chosen = {f"column-0-{n}": "skip" for n in range(2, 1001)} | {"column-0-1": "title", "csrfmiddlewaretoken": "x"}
+    assert admin_client.post(page, chosen).status_code == 302
