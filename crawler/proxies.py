@@ -36,25 +36,34 @@ def add_proxies(text: str, check_url: str = "") -> int:
     """One a line. Returns how many were new. A bad line adds none, and is not quoted: it may hold a password."""
     if len(text.encode()) > MAX_BYTES:
         raise UserError(_("A list of proxies can be 1 MB at most."))
-    lines = [line.strip() for line in text.splitlines()]
-    added = 0
+    lines = enumerate(map(str.strip, text.splitlines()), 1)
+    listed = (_proxy_on(line, number, check_url) for number, line in lines if line and not line.startswith("#"))
+    distinct = {(proxy.scheme, proxy.host, proxy.port, proxy.username): proxy for proxy in listed}
     with transaction.atomic():
-        for number, line in enumerate(lines, 1):
-            if not line or line.startswith("#"):
-                continue
-            match = _LINES[0].fullmatch(line) or _LINES[1].fullmatch(line)
-            if not match or not 0 < int(match["port"]) < 65536 or "\0" in unquote(line):
-                problem = _("Line %(number)s is not a proxy such as socks5://user:password@host:1080.")
-                raise UserError(problem % {"number": number})
-            added += Proxy.objects.update_or_create(
-                scheme=(match["scheme"] or "http").lower(),
-                host=match["host"].lower(),
-                port=int(match["port"]),
-                username=unquote(match["username"] or ""),
-                defaults={"password": unquote(match["password"] or ""), "benched_at": None, "failures_in_a_row": 0}
-                | ({"check_url": check_url} if check_url else {}),
-            )[1]
-    return added
+        before = Proxy.objects.count()
+        Proxy.objects.bulk_create(
+            distinct.values(),
+            batch_size=1000,
+            update_conflicts=True,
+            unique_fields=["scheme", "host", "port", "username"],
+            update_fields=["password", "benched_at", "failures_in_a_row", *(["check_url"] if check_url else [])],
+        )
+        return Proxy.objects.count() - before
+
+
+def _proxy_on(line: str, number: int, check_url: str) -> Proxy:
+    match = _LINES[0].fullmatch(line) or _LINES[1].fullmatch(line)
+    if not match or not 0 < int(match["port"]) < 65536 or "\0" in unquote(line):
+        problem = _("Line %(number)s is not a proxy such as socks5://user:password@host:1080.")
+        raise UserError(problem % {"number": number})
+    return Proxy(
+        scheme=(match["scheme"] or "http").lower(),
+        host=match["host"].lower(),
+        port=int(match["port"]),
+        username=unquote(match["username"] or ""),
+        password=unquote(match["password"] or ""),
+        check_url=check_url,
+    )
 
 
 def rotation_for(recipe: Recipe) -> Rotation | None:

@@ -143,3 +143,13 @@ def test_a_bad_line_adds_nothing_and_is_named_by_number_only():
         proxies.add_proxies("a.test:1\nftp://u:s3cret@b.test:21")
     assert "s3cret" not in str(refusal.value)
     assert not Proxy.objects.exists()
+
+
+def test_a_long_list_is_stored_in_a_few_statements_and_a_repeated_line_updates(django_assert_max_num_queries):
+    proxies.add_proxies("127.0.0.1:1:me:old", check_url="http://127.0.0.1/")
+    Proxy.objects.update(benched_at=timezone.now(), successes=3)
+    lines = [f"127.0.0.1:{port}:me:new" for port in (*range(1, 501), 500)]
+    with django_assert_max_num_queries(15):
+        assert proxies.add_proxies("\n".join(lines)) == 499
+    kept = Proxy.objects.values_list("password", "benched_at", "successes", "check_url").get(port=1)
+    assert kept == ("new", None, 3, "http://127.0.0.1/")
