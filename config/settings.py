@@ -16,7 +16,8 @@ SITE_URL = env.site_address("GLEANERY_URL", "http://127.0.0.1:8000")
 PLUGIN_PACKAGES = env.words("GLEANERY_PLUGINS")
 CHROMIUM = env.text("GLEANERY_CHROMIUM")
 REQUESTS_PER_WORKER = env.number("GLEANERY_REQUESTS", 512)
-CA_BUNDLE = env.existing_path("REQUESTS_CA_BUNDLE")
+# Only checked here: a wrong path would look like a fault of every https site.
+env.existing_path("REQUESTS_CA_BUNDLE")
 PUBLISH_URL = env.text("GLEANERY_PUBLISH_URL")
 # Not at commas, which Apprise addresses hold.
 ALERT_URLS = env.text("GLEANERY_ALERT_URLS").split()
