@@ -73,11 +73,15 @@ def prefixes_of(kind: Kind) -> dict[str, str]:
 def signature(kind: Kind) -> str:
     """Changes when an index of this kind can no longer be used."""
     bands = [list(facet.labels) for facet in kind.searchable.facets]
-    made_for = [VERSION, settings.TIME_ZONE, _birth(str(connection.settings_dict["NAME"])), fields_of(kind), bands]
+    made_for = [VERSION, settings.TIME_ZONE, birth(), fields_of(kind), bands]
     return f"{hash64(repr(made_for)) & 0xFFFFFFFF:08x}"
+
+
+def birth() -> str:
+    """When the database was made, so that an index is never used with another one."""
+    return _birth(str(connection.settings_dict["NAME"]))
 
 
 @cache
 def _birth(database: str) -> str:
-    """When the database was made, so that an index is never used with another one."""
     return str(MigrationRecorder.Migration.objects.filter(app="records").earliest("id").applied)

@@ -49,9 +49,11 @@ class Selector:
 
     def _find(self, document: Document, scope: Any) -> list[Any]:
         running[threading.get_ident()] = self.source
+        finder = self._finder(document.format)
         try:
-            found = self._finder(document.format)(document, scope)
-        except (etree.XPathError, JMESPathError) as error:
+            found = finder(document, scope)
+        # JMESPath lets Python's own errors through, as when it compares a text with a number.
+        except (etree.XPathError, JMESPathError, TypeError, ValueError, OverflowError) as error:
             raise SelectorError(f"{self.source}: {error}") from None
         return found if isinstance(found, list) else [] if found is None else [found]
 

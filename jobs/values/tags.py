@@ -17,7 +17,7 @@ def read_tags(texts: Iterable[str]) -> list[str]:
     pieces = _SEPARATOR.split(text)
     if _SPACE.search(text):
         pieces = [tag for piece in pieces for tag in _split_at_spaces(piece)]
-    tags = [piece.strip("[]'\"“”") for piece in pieces]
+    tags = [piece.strip("[]'\"“” ") for piece in pieces]
     return [tag for tag in dict.fromkeys(tags) if tag not in _BLANKS and len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
 
 

@@ -7,12 +7,13 @@ from contextlib import contextmanager
 
 from django.conf import settings
 
+from records.hashing import hash64
 from records.kinds import Kind
 from search.engines import Entry
 from search.engines.elastic_client import client, failures_reported
 from search.engines.elastic_documents import document
 from search.engines.elastic_search import Remote
-from search.fields import signature
+from search.fields import birth, signature
 
 
 def open_index(kind: Kind) -> Remote:
@@ -64,7 +65,8 @@ def _refresh(index: str) -> None:
 
 
 def _stem(kind: Kind) -> str:
-    return f"{settings.SEARCH_PREFIX}-{kind.plural}"
+    """With a mark of the database, or two installations on one server would keep deleting each other's indexes."""
+    return f"{settings.SEARCH_PREFIX}-{kind.plural}-{hash64(birth()) & 0xFFFFFFFF:08x}"
 
 
 def _alias(kind: Kind) -> str:

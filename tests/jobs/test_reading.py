@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from jobs.reading import read_job
+from jobs.values.tags import read_tags
 
 
 def read(*names, **raw):
@@ -71,3 +72,7 @@ def test_heat_is_a_count(text, heat):
 
 def test_unreadable_pay_keeps_its_text():
     assert read("salary_text", "salary_period", "monthly_pay", salary="Competitive") == ("Competitive", None, None)
+
+
+def test_a_tag_keeps_no_space_from_inside_its_brackets():
+    assert read_tags(["[ Java ], ' ', Go"]) == ["Java", "Go"]

@@ -11,7 +11,8 @@ import pytest
 from jobs.models import Job
 from records import outbox
 from records.models import Outbox
-from search import finding, sync
+from search import fields, finding, sync
+from search.engines import engine
 from search.errors import Unavailable
 from tests.search.stock import JOBS, every_group, jobs, stock, titles
 from tests.support.installation import free_port
@@ -116,6 +117,15 @@ def test_shards_are_a_setting_and_a_deleted_index_comes_back(opensearch, setting
     assert every_group() == ids
     sync.rebuild(JOBS)
     assert [index["settings"]["index"]["number_of_shards"] for index in indexes().values()] == ["3"]
+
+
+@pytest.mark.cluster
+def test_an_installation_leaves_the_index_of_another_on_the_same_server_alone(opensearch, monkeypatch):
+    stock({})
+    with monkeypatch.context() as patch:
+        patch.setattr(fields, "_birth", lambda database: "another day")
+        sync.rebuild(JOBS)
+    assert engine().is_built(JOBS)
 
 
 @pytest.mark.cluster

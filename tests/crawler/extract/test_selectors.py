@@ -71,3 +71,10 @@ TREES = st.recursive(
 def test_the_class_index_finds_what_a_plain_search_does(tree, source):
     document = parse("http://a.example/", tree.encode())
     assert Selector(source).find(document) == document.root.xpath(cssselect.HTMLTranslator().css_to_xpath(source))
+
+
+@pytest.mark.parametrize("selector", ["a[?b > `0`]", "a[::0]", "ceil(`1e999`)"])
+def test_an_expression_that_fails_on_the_data_is_named(selector):
+    with pytest.raises(SelectorError) as raised:
+        values(selector, '{"a": [{"b": "2"}]}')
+    assert selector in str(raised.value)
