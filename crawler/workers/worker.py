@@ -27,7 +27,8 @@ from records import outbox
 logger = logging.getLogger(__name__)
 
 LOOK_EVERY = 0.25
-INDEX_EVERY = 2.0
+# Each commit writes a segment, to be merged later. Where anyone can search, the tick indexes more often.
+INDEX_EVERY = 5.0
 # Runs are taken a few at a time, and by a busy worker one at a time, so that they spread over the workers.
 RUNS_AT_A_TIME = 16
 BUSY_SHARE = 0.7
@@ -126,7 +127,8 @@ class Worker:
         fetched = []
         with contextlib.suppress(queue.Empty):
             fetched.append(self._fetched.get(timeout=0.02)[2:])
-            while len(fetched) < BATCH:
+            # The next page of a list waits until this one is read and stored.
+            while len(fetched) < BATCH and not fetched[-1][1].cursor:
                 fetched.append(self._fetched.get_nowait()[2:])
         return fetched
 
