@@ -77,7 +77,7 @@ def time_commands(home: Path, scratch: Path, board: Path, start: str) -> Iterato
         return label, cost
 
     shown = Job.objects.filter(duplicate_of=None)
-    stored, distinct, in_city = Job.objects.count(), shown.count(), shown.filter(city="北京").count()
+    stored, distinct, in_city = Job.objects.count(), shown.count(), shown.filter(city="杭州").count()
     yield run("`recipe`, which is all start-up", "beijing-letters", "recipe")
     yield run("`search 数据`", "Listed 30 of", "search", "数据")
     yield run("`report job_city_salary`", "北京", "report", "job_city_salary")
@@ -86,8 +86,9 @@ def time_commands(home: Path, scratch: Path, board: Path, start: str) -> Iterato
     for ending in ("jsonl", "csv", "tsv", "parquet", "xlsx"):
         file = scratch / f"jobs.{ending}"
         label, rows, filters = f"`export` to .{ending}", distinct, []
+        # A million rows would take five minutes.
         if ending == "xlsx":
-            label, rows, filters = f"{label}, the largest city only", in_city, ["--city", "北京"]
+            label, rows, filters = f"{label}, {in_city:,} jobs of one city", in_city, ["--city", "杭州"]
         yield run(label, f"Wrote {rows:,} jobs", "export", "jobs", "--output", file, *filters)
         file.unlink()
     yield run("`reprocess jobs`", f"{stored:,} read, 0 changed", "reprocess", "jobs")
