@@ -23,7 +23,9 @@ from search.fields import prefixes_of, text_field
 
 PAGE_SIZE = 30
 MAX_PAGE = 1_000_000
+# Both bound a page's work: each value has a link that holds all the others, and each `with` is also tried without.
 MAX_CHOICES = 500
+MAX_REQUIRED = 20
 
 Bounds = tuple[float | None, float | None]
 
@@ -64,7 +66,7 @@ def select(kind: Kind, parameters: Mapping[str, Any]) -> Selection:
         kind,
         q=q,
         parsed=_parse(kind, q),
-        choices={facet.name: _choices(facet, given[facet.name]) for facet in searchable.facets if facet.name in given},
+        choices=_choices([facet for facet in searchable.facets if facet.name in given], given),
         required=_required(kind, given.get("with", [])),
         bounds={name: ends for name, ends in bounds.items() if ends != (None, None)},
         currency=_currency(last["currency"]) if "currency" in last else None,
@@ -114,9 +116,14 @@ def _parse(kind: Kind, q: str) -> query.Query:
         raise BadParameter("q", problem % {"length": query.MAX_LENGTH, "terms": query.MAX_TERMS}) from None
 
 
-def _choices(facet: Facet, values: list[str]) -> tuple[str, ...]:
-    if len(values) > MAX_CHOICES:
-        raise BadParameter(facet.name, _("Choose up to %(most)d values.") % {"most": MAX_CHOICES})
+def _choices(facets: list[Facet], given: Mapping[str, list[str]]) -> dict[str, tuple[str, ...]]:
+    if sum(len(given[facet.name]) for facet in facets) > MAX_CHOICES:
+        longest = max(facets, key=lambda facet: len(given[facet.name]))
+        raise BadParameter(longest.name, _("Choose up to %(most)d values.") % {"most": MAX_CHOICES})
+    return {facet.name: _chosen(facet, given[facet.name]) for facet in facets}
+
+
+def _chosen(facet: Facet, values: list[str]) -> tuple[str, ...]:
     if facet.labels:
         # In an address typed by hand, the plus of `10+` arrives as a space.
         values = [f"{value}+" if f"{value}+" in facet.labels else value for value in values]
@@ -127,9 +134,9 @@ def _choices(facet: Facet, values: list[str]) -> tuple[str, ...]:
 def _required(kind: Kind, texts: list[str]) -> tuple[tuple[str, str], ...]:
     names = [facet.name for facet in kind.searchable.facets if facet.many]
     pairs = tuple(dict.fromkeys(text.partition(":")[::2] for text in texts))
-    if len(pairs) > MAX_CHOICES or any(name not in names or not value for name, value in pairs):
+    if len(pairs) > MAX_REQUIRED or any(name not in names or not value for name, value in pairs):
         problem = _("Give up to %(most)d of these: %(forms)s.")
-        raise BadParameter("with", problem % {"most": MAX_CHOICES, "forms": ", ".join(f"{n}:VALUE" for n in names)})
+        raise BadParameter("with", problem % {"most": MAX_REQUIRED, "forms": ", ".join(f"{n}:VALUE" for n in names)})
     return pairs
 
 

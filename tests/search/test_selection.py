@@ -20,6 +20,8 @@ from tests.search.stock import JOBS, jobs
         {"date_from": "2024-02-30"},
         {"education": "wizard"},
         {"city": list(range(600))},
+        {"city": list(range(300)), "tag": list(range(201))},
+        {"with": [f"tag:{number}" for number in range(21)]},
         {"currency": "yuan"},
         {"with": "city:北京"},
         {"sort": "size"},
