@@ -4,6 +4,7 @@ Whatever is typed means something: a stray quote, minus or OR is passed over, as
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
@@ -20,7 +21,7 @@ _BREAKS = r"\s,，、;；"
 
 
 class TooLong(ValueError):
-    """More than `MAX_LENGTH` characters or `MAX_TERMS` terms."""
+    """More than `MAX_LENGTH` characters or `MAX_TERMS` terms, or one word that often."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,10 @@ def parse(text: str, fields: Mapping[str, str]) -> Query:
         elif term:
             demands.append([term])
         joined = term is None and bool(demands)
-    if sum(map(len, demands)) > MAX_TERMS:
+    # An engine goes through a word's records once for each time that a phrase holds it.
+    phrases = (term.found_by for terms in demands for term in terms if isinstance(term.found_by, Phrase))
+    repeats = Counter(token for phrase in phrases for token in phrase.tokens)
+    if max([sum(map(len, demands)), *repeats.values()]) > MAX_TERMS:
         raise TooLong
     return Query(tuple(map(tuple, demands)))
 
