@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from search.query import MAX_TERMS, parse
+from search.query import MAX_TERMS, TooLong, parse
 
 FIELDS = {"company": "firm", "公司": "firm"}
 
@@ -33,3 +33,11 @@ def test_a_query_is_read_as_a_person_would(typed, meant):
 @given(st.text(max_size=MAX_TERMS) | st.text('"-:OR 公司a', max_size=MAX_TERMS))
 def test_whatever_is_typed_gives_terms_taken_from_it(typed):
     assert all(term.text in typed for terms in parse(typed, FIELDS).demands for term in terms)
+
+
+def test_a_phrase_may_be_long_but_may_not_repeat_a_word_without_end():
+    assert parse('"' + " ".join(map(str, range(200))) + '"', FIELDS).demands
+    assert parse("哈" * MAX_TERMS, FIELDS).demands
+    for typed in ("哈" * 1000, '"' + "的 " * 100):
+        with pytest.raises(TooLong):
+            parse(typed, FIELDS)
