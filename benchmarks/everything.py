@@ -1,6 +1,6 @@
 """Times all that a user can call, on 1,000 jobs and on the given number: pages, the admin, the API and commands.
 
-It changes the folder: it adds a user, a site, letters, articles and some more jobs.
+It changes the folder: it adds a user, a site, letters, articles and up to a fifth more jobs.
 """
 
 import csv
@@ -108,11 +108,11 @@ def time_all(home: Path) -> tuple[int, list[Timed], list[tuple[str, Cost]]]:
     from jobs.models import Job
 
     size = Job.objects.count()
-    with tempfile.TemporaryDirectory() as name, serving([Board(min(size, 2000))]) as (origin,):
+    with tempfile.TemporaryDirectory() as name, serving([Board(min(size // 10, 2000))]) as (origin,):
         scratch, board = Path(name), Path(name, "board.toml")
         board.write_text(tomlkit.dumps(recipe("board", origin, delay=0, concurrency=8)), "utf-8")
         add_other_kinds(home, scratch, max(FEW, size // JOBS_A_LETTER))
-        more = write_csv(scratch / "more.csv", postings(min(size, 20_000), seed=time.time_ns()))
+        more = write_csv(scratch / "more.csv", postings(min(size // 10, 20_000), seed=time.time_ns()))
         with browsing.served() as address:
             reader = Reader(address)
             pages = list(browsing.time_pages(reader))
