@@ -29,6 +29,9 @@ def tune() -> None:
     """Call before anything large is imported."""
     # NumPy's BLAS would start a thread for each core in every process, and nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # For children. Left to itself, glibc keeps the blocks that a writer of the index has freed, some 80 MB.
+    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
+    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "8000000")
     # Modules and batches are many objects with few cycles, which the collector would walk again and again.
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -1,5 +1,6 @@
 """Indexes on another core while a long job stores. A new process imports this before Django is set up."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -29,6 +30,7 @@ def indexing(kind_name: str) -> Iterator[None]:
         ours.send(None)
         try:
             # This waits for the follower's last commit, or does the work if the follower has not begun, or has died.
+            # A merge of segments that is still under way is left to the next writer.
             outbox.drain()
         finally:
             if follower.is_alive():
@@ -39,6 +41,9 @@ def indexing(kind_name: str) -> Iterator[None]:
 
 
 def _follow(kind_name: str, over: Connection) -> None:
+    # Its threads would otherwise take turns with the one that stores, which everything waits for.
+    if hasattr(os, "nice"):
+        os.nice(5)
     set_up_helper()
     from records.kinds import get_kind
     from search import sync

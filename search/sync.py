@@ -65,7 +65,7 @@ def drain(wait: bool = True) -> None:
 def follow(kind: Kind, is_over: Callable[[], bool]) -> None:
     """Index the marks as another process makes them. It may leave some, so drain afterwards."""
     while not is_over():
-        _catch_up(kind, wait=True, is_over=is_over)
+        _take_turn(kind, is_over)
         # This also gives anyone else a turn.
         time.sleep(LOOK_EVERY)
 
@@ -89,19 +89,30 @@ def ask(kind: Kind, question: Callable[[Index], T]) -> T:
     return question(engine().open_index(kind))
 
 
-def _catch_up(kind: Kind, wait: bool, is_over: Callable[[], bool] | None = None) -> None:
-    with _turn(kind, wait) as taken:
+def _catch_up(kind: Kind, wait: bool) -> None:
+    """Waits only until the marks made so far are in the index, whoever puts them there."""
+    marks = _marks_so_far(kind)
+    while not _take_turn(kind) and wait and (marks.exists() or not engine().is_built(kind)):
+        time.sleep(LOOK_EVERY)
+
+
+def _take_turn(kind: Kind, is_over: Callable[[], bool] | None = None) -> bool:
+    with _turn(kind, wait=False) as taken:
         if taken:
             if not engine().is_built(kind):
                 _rebuild(kind)
             _apply_marks(kind, is_over)
+        return taken
+
+
+def _marks_so_far(kind: Kind) -> QuerySet[Outbox]:
+    """Or a busy crawl would keep the caller for good."""
+    marks = Outbox.objects.filter(kind=kind.name).order_by("id")
+    return marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0)
 
 
 def _apply_marks(kind: Kind, is_over: Callable[[], bool] | None = None) -> None:
-    marks = Outbox.objects.filter(kind=kind.name).order_by("id")
-    if not is_over:
-        # Only those made so far, or a busy crawl would keep the caller here for good.
-        marks = marks.filter(id__lte=marks.aggregate(last=Max("id"))["last"] or 0)
+    marks = Outbox.objects.filter(kind=kind.name).order_by("id") if is_over else _marks_so_far(kind)
     while marks.exists():
         done: list[int] = []
         with engine().updating(kind) as writer:
@@ -110,7 +121,8 @@ def _apply_marks(kind: Kind, is_over: Callable[[], bool] | None = None) -> None:
                 for groups in bulk.chunks(sorted({group for _, group in batch}), BATCH):
                     _put(kind, writer, groups, stamps)
                 done += [id_ for id_, _ in batch]
-        _remove_marks(done)
+            writer.commit()
+            _remove_marks(done)
         if is_over:
             return
 

@@ -44,6 +44,9 @@ class Writer(Protocol):
     def put(self, entries: Sequence[Entry], replaced: Sequence[int]) -> None:
         """Add entries, in place of those that the groups in `replaced` had."""
 
+    def commit(self) -> None:
+        """Make what was put durable and searchable."""
+
 
 class Engine(Protocol):
     def open_index(self, kind: Kind) -> Index:
@@ -52,7 +55,7 @@ class Engine(Protocol):
     def is_built(self, kind: Kind) -> bool: ...
 
     def updating(self, kind: Kind) -> AbstractContextManager[Writer]:
-        """What was put is durable and searchable once the block has ended."""
+        """The block must commit. Its end may wait for the engine to tidy up."""
 
     def rebuilding(self, kind: Kind) -> AbstractContextManager[Writer]:
         """Fills a new index, which takes the old one's place at once when the block ends."""

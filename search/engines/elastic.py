@@ -27,7 +27,7 @@ def is_built(kind: Kind) -> bool:
 
 class Writer:
     def __init__(self, kind: Kind, alias: str) -> None:
-        self.document = document(kind, alias)()
+        self.alias, self.document = alias, document(kind, alias)()
 
     def put(self, entries: Sequence[Entry], replaced: Sequence[int]) -> None:
         gone = set(replaced) - {entry["group"] for entry in entries}
@@ -35,12 +35,14 @@ class Writer:
         self.document.update(entries, require_alias=True, max_retries=2, max_chunk_bytes=10_000_000)
         self.document.update([{"group": group} for group in gone], action="delete", ignore_status=404)
 
+    def commit(self) -> None:
+        _refresh(self.alias)
+
 
 @contextmanager
 def updating(kind: Kind) -> Iterator[Writer]:
     with failures_reported():
         yield Writer(kind, _alias(kind))
-        _refresh(_alias(kind))
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from search.errors import NoIndex, Unavailable
 from search.fields import Type, fields_of, signature
 
 # This sets the size of a segment, and so of a merge, which reads eight or more through memory.
-WRITER_MEMORY = 50_000_000
+WRITER_MEMORY = 55_000_000
 
 # By kind: the folder and the content of its meta.json, which every commit changes, and what was opened then.
 _opened: dict[Kind, tuple[tuple[Path, bytes], Snapshot]] = {}
@@ -62,8 +62,11 @@ class Writer:
         if replaced:
             self.writer.delete_documents_by_query(tantivy.Query.term_set_query(self.schema, "group", replaced))
         for entry in entries:
-            entry[LISTED] = [value for name in self.lists for value in listed(name, entry[name])]
+            entry[LISTED] = listed(self.lists, entry)
             self.writer.add_document(tantivy.Document.from_dict(entry, self.schema))
+
+    def commit(self) -> None:
+        self.writer.commit()
 
 
 @contextmanager
@@ -85,6 +88,7 @@ def rebuilding(kind: Kind) -> Iterator[Writer]:
         index.config_reader("manual")
         with _writing(kind, index) as writer:
             yield writer
+            writer.commit()
         with (folder / "current").open("w", encoding="ascii") as file:
             file.write(folder.name)
             file.flush()
@@ -99,7 +103,6 @@ def _writing(kind: Kind, index: tantivy.Index) -> Iterator[Writer]:
     writer = Writer(kind, index)
     try:
         yield writer
-        writer.writer.commit()
     finally:
         # This drops what was not committed, and releases tantivy's lock.
         writer.writer.wait_merging_threads()

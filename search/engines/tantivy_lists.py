@@ -18,8 +18,8 @@ AGGREGATING_A_MATCH, WALKING_AN_ENTRY, WALKING_A_VALUE = 160, 15, 1600
 MOST_LOOKED_UP = 50
 
 
-def listed(name: str, values: list[str]) -> list[str]:
-    return [f"{name} {value}" for value in values]
+def listed(names: list[str], entry: Mapping[str, Any]) -> list[str]:
+    return [f"{name} {value}" for name in names for value in entry[name]]
 
 
 def walking_is_faster(searcher: Searcher, clause: Clause, memo: dict[str, Any]) -> bool:

@@ -50,8 +50,9 @@ class _Source:
         self.number, self.length, self.reread = 1, 0, 0
 
     def __iter__(self) -> Iterator[str]:
-        while line := self.again.popleft() if self.again else self.text.readline(MAX_ROW_LENGTH + 1):
-            self.held.append(line)
+        again, hold, readline = self.again, self.held.append, self.text.readline
+        while line := again.popleft() if again else readline(MAX_ROW_LENGTH + 1):
+            hold(line)
             self.length += len(line)
             if self.length > MAX_ROW_LENGTH:
                 while len(line) > MAX_ROW_LENGTH and line[-1] not in "\r\n":
