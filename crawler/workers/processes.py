@@ -18,11 +18,15 @@ def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> Non
     from crawler.workers.worker import Worker
 
     worker, helpers = Worker(run_ids), list[BaseProcess]()
+    has_guessed = False
 
     def should_end(is_idle: bool) -> bool:
+        nonlocal has_guessed
         helpers[:] = [helper for helper in helpers if helper.is_alive()]
-        if worker.needs_help and len(helpers) < cores() - 1:
+        # A helper takes a second to start, so the first is called as soon as there may be work for it.
+        if (worker.needs_help or (worker.may_need_help and not has_guessed)) and len(helpers) < cores() - 1:
             helpers.append(start_worker(run_ids, leads=False))
+            has_guessed = True
         return until(is_idle)
 
     try:

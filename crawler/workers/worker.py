@@ -49,6 +49,10 @@ class Worker:
         # Whether there is work here for another worker.
         self.needs_help = False
 
+    @property
+    def may_need_help(self) -> bool:
+        return any(not lane.lease.exclusive for lane in self._lanes)
+
     def work(self, until: Callable[[bool], bool]) -> None:
         """`until` is asked a few times a second, and told if the worker is idle. It ends with the index up to date."""
         with leases.worker_identity() as self._name, contextlib.closing(Reader()) as reader:
