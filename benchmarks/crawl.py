@@ -4,13 +4,14 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import tomlkit
 
 from benchmarks.board import Board, pages_of, recipe, serving
 from benchmarks.content import postings
-from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table
+from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table, take_turns
 from records.processes import cores
 
 WORD = "风控"
@@ -60,13 +61,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="the sides take turns, and the median of each is shown")
     options = parser.parse_args()
     board = Board(options.size)
-    costs: dict[str, list[Cost]] = {label: [] for label in ("Gleanery", *PEERS)}
     with serving([board]) as (origin,):
-        for _ in range(options.rounds):
-            costs["Gleanery"].append(run_gleanery(origin, options.size))
-            for label, words in PEERS.items():
-                costs[label].append(run_scrapy(origin, options.size, words))
-    medians = {label: sorted(runs, key=lambda cost: cost.wall)[len(runs) // 2] for label, runs in costs.items()}
+        peers = {label: partial(run_scrapy, origin, options.size, words) for label, words in PEERS.items()}
+        medians = take_turns({"Gleanery": partial(run_gleanery, origin, options.size), **peers}, options.rounds)
     pages, ours = pages_of(board), medians["Gleanery"]
     print(f"{pages:,} pages on {cores()} cores, which the board's server shares.\n")
     print_table(

@@ -43,8 +43,6 @@ def count_stored() -> None:
 
 def run_gleanery(folder: Path, size: int) -> Cost:
     home, path = folder / f"home-{size}", write_csv(folder / f"{size}.csv", postings(size))
-    # The tables are made beforehand, as they are only once.
-    gleanery(home, "export", "jobs", "--output", folder / "empty.jsonl")
     cost = gleanery(home, "import", "jobs", path)
     stored, groups, found, having = map(int, _run(home, "--count").output.split()[-4:])
     distinct = sum("repost_of" not in posting for posting in postings(size))

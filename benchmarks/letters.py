@@ -3,15 +3,18 @@
 import argparse
 import json
 import random
+import shutil
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 from benchmarks.content import postings
 from benchmarks.crawl import read
-from benchmarks.measure import COST_HEADER, gleanery, measure, print_table
+from benchmarks.measure import COST_HEADER, Cost, gleanery, measure, print_table, take_turns
 from records.processes import cores
 
+ROUNDS = 3
 # With these, a page has about 11 KB and 115 elements, as the Beijing letter box's do.
 _HEAD = (
     "".join(f"<script>var setting{n} = '{'v' * 30}';</script>\n\n" for n in range(24))
@@ -68,12 +71,13 @@ def compare(size: int) -> None:
         home, pages, ours, theirs = (Path(name, part) for part in ("home", "pages", "ours.jsonl", "theirs.jsonl"))
         pages.mkdir()
         letters = sorted(write_pages(pages, size))
-        # The tables are made beforehand, as they are only once.
-        gleanery(home, "recipe")
-        costs = {
-            "Gleanery": gleanery(home, "import", "letters", pages),
-            "BeautifulSoup, only extracting": measure([sys.executable, "-m", __spec__.name, "--soup", pages, theirs]),
-        }
+
+        def run_gleanery() -> Cost:
+            shutil.rmtree(home, ignore_errors=True)
+            return gleanery(home, "import", "letters", pages)
+
+        soup = partial(measure, [sys.executable, "-m", __spec__.name, "--soup", pages, theirs])
+        costs = take_turns({"Gleanery": run_gleanery, "BeautifulSoup, only extracting": soup}, ROUNDS)
         gleanery(home, "export", "letters", "--query", "建议", "--output", ours)
         for path in (ours, theirs):
             if sorted((row["title"], row["question"], row["reply"]) for row in read(path)) != letters:

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,6 +72,12 @@ def gleanery(home: Path, *words: object, env: Mapping[str, str] | None = None, s
     return measure(
         [sys.executable, ROOT / "manage.py", *words], {"GLEANERY_HOME": str(home), **(env or {})}, status=status
     )
+
+
+def take_turns(sides: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
+    """Each side's median. A machine's speed drifts from minute to minute, so the sides alternate."""
+    runs = [{label: run() for label, run in sides.items()} for _ in range(rounds)]
+    return {label: sorted((run[label] for run in runs), key=lambda cost: cost.wall)[rounds // 2] for label in sides}
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
