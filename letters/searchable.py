@@ -5,13 +5,11 @@ from django.utils.translation import gettext_lazy as _
 
 from letters.statistics.topics import topics_of
 from records import searchable as common
-from records.searchable import Facet, Range, Row, Searchable, Text, day_of
+from records.searchable import Facet, Range, Row, Searchable, Text, days_between
 
 
 def days_to_reply(row: Row) -> int | None:
-    """Calendar days until the first reply. None without both dates, or if the reply is dated before the letter."""
-    asked, replied = day_of(row["published_at"]), day_of(row["replied_at"])
-    return replied - asked if asked and replied and replied >= asked else None
+    return days_between(row["published_at"], row["replied_at"])
 
 
 def _year(row: Row) -> str | None:

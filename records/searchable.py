@@ -99,6 +99,12 @@ def day_of(moment: datetime | None) -> int | None:
     return moment.astimezone(timezone.get_default_timezone()).toordinal() if moment else None
 
 
+def days_between(start: datetime | None, end: datetime | None) -> int | None:
+    """Calendar days. None without both, or if they are the wrong way round."""
+    first, last = day_of(start), day_of(end)
+    return last - first if first and last and last >= first else None
+
+
 def band_of(number: float | None, starts: Sequence[float], names: Sequence[str]) -> str | None:
     return None if number is None else names[max(0, bisect_right(starts, number) - 1)]
 

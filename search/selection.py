@@ -112,7 +112,7 @@ def _parse(kind: Kind, q: str) -> query.Query:
     try:
         return query.parse(q, prefixes_of(kind))
     except query.TooLong:
-        problem = _("A search can have up to %(length)d characters and %(terms)d words.")
+        problem = _("A search can have up to %(length)d characters, and %(terms)d words or repeats of one.")
         raise BadParameter("q", problem % {"length": query.MAX_LENGTH, "terms": query.MAX_TERMS}) from None
 
 

@@ -13,7 +13,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from records.searchable import day_of
+from records.searchable import days_between
 from search.facets import Count
 
 register = template.Library()
@@ -27,9 +27,7 @@ def moment(value: datetime | str | None) -> datetime | None:
 
 @register.filter
 def days_until(start: datetime | None, end: datetime | str | None) -> int | None:
-    """Calendar days. None without both, or if they are the wrong way round."""
-    first, last = day_of(start), day_of(moment(end))
-    return last - first if first and last and last >= first else None
+    return days_between(start, moment(end))
 
 
 @register.filter

@@ -130,7 +130,8 @@ def test_empty_marks_and_a_watermark_of_nought_keep_their_meaning():
 def test_odd_input_finds_nothing_rather_than_failing():
     stock({"company": "长" * 20_000, "description": "x" * 40_000})
     assert finding.count(jobs(company="长" * 20_000)) == 1
-    for odd in ({"city": "\0"}, {"city": "\udc80"}, {"q": "职" * 1000}, {"pay_min": "1e300"}, {"date_to": "1-1-1"}):
+    long = "".join(map(chr, range(0x4E00, 0x4E00 + 1000)))
+    for odd in ({"city": "\0"}, {"city": "\udc80"}, {"q": long}, {"pay_min": "1e300"}, {"date_to": "1-1-1"}):
         assert finding.search(jobs(**odd)).total == 0
     assert finding.groups_after(jobs(), 10**30, 10) == []
 
