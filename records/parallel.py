@@ -19,16 +19,14 @@ Result = TypeVar("Result")
 MAX_PROCESSES = 16
 
 
-def parallel_map(
-    function: Callable[[Item], Result], items: Iterable[Item], *, most: int = MAX_PROCESSES
-) -> Iterator[Result]:
+def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order, with only a few items in flight, so that memory stays flat.
 
     The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. This
-    process is one of the `most` that work. It does all the items if there are few, or if it may not have children.
+    process works too. It does all the items if there are few, or if it may not have children.
     """
     remaining, spent, timed = iter(items), 0.0, 0
-    helpers = min(spare_cores(), most - 1)
+    helpers = min(spare_cores(), MAX_PROCESSES - 1)
     for number, item in enumerate(remaining):
         # Of a list, the work to come can be told from the first items.
         if helpers > 0 and max(spent, spent / max(timed, 1) * length_hint(remaining) / 4) >= WORTH_A_PROCESS:

@@ -12,14 +12,9 @@ from records.folding import decisions
 from records.kinds import Kind
 from records.lifecycle import set_closed
 from records.masking import MARK, mask
-from records.parallel import parallel_map
-from records.processes import cores
 from records.store import store
 from records.tables.converting import Converted, convert
 from records.tables.table import Batch, Options, Table, read_tables
-
-# More would only wait for the one process that writes.
-MAX_CONVERTERS = 3
 
 
 class Unclear(UserError):
@@ -47,8 +42,11 @@ def read_batches(
 
 
 def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
-    """Yields each batch once it is committed. The caller sees to the index, and one core is left for that."""
-    for converted in parallel_map(convert, batches, most=min(MAX_CONVERTERS, cores() - 1)):
+    """Yields each batch once it is committed. The caller sees to the index.
+
+    Passing rows to other processes costs half of what converting them does, and each would hold 100 MB.
+    """
+    for converted in map(convert, batches):
         save(converted)
         yield converted
 

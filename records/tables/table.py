@@ -48,7 +48,7 @@ class Plan:
 @dataclass
 class Batch:
     plan: Plan
-    # Each with its number, cells and fault. Plain tuples pickle several times faster than `Line`.
+    # Each with its number, cells and fault. Plain tuples, which an upload stores as JSON.
     lines: list[tuple[int, list[str], str]]
     # The places, in `lines`, of the rows whose link is not theirs alone.
     shared: list[int]
