@@ -45,8 +45,8 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
 
 def save(instance: models.Model) -> None:
     """As `instance.save()` on a stored row, with no signal."""
-    names = [field.attname for field in instance._meta.fields]
-    update(type(instance), [{name: getattr(instance, name) for name in names}])
+    model = type(instance)
+    update(model, [{name: getattr(instance, name) for name in all_columns(model)}])
 
 
 def select(model: type[models.Model], names: Sequence[str], by: str, wanted: Iterable[int]) -> list[Any]:
@@ -62,7 +62,7 @@ def query(model: type[models.Model], names: Sequence[str], rest: str, parameters
 
 def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
     """The first row of such a query, as an instance."""
-    names = [field.attname for field in model._meta.fields]
+    names = all_columns(model)
     rows = query(model, names, rest, parameters)
     return model.from_db(connection.alias, names, list(rows[0].values())) if rows else None
 
@@ -70,6 +70,10 @@ def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
 def values(records: models.QuerySet[Any], names: Sequence[str]) -> list[Columns]:
     """As `records.values(*names)`, whose conversion of times and JSON takes as long as the rest of the reading."""
     return _convert(records.model, names, _fetch(*records.values_list(*names).query.sql_with_params()))
+
+
+def all_columns(model: type[models.Model]) -> list[str]:
+    return [field.attname for field in model._meta.concrete_fields]
 
 
 def places(parameters: Sized) -> str:

@@ -9,6 +9,7 @@ T = TypeVar("T")
 
 # Far above any real pay, place or date. A longer text is prose, and whatever it mentions is not its value.
 MAX_LENGTH = 200
+MAX_UNTIDY_LENGTH = 10 * MAX_LENGTH
 CACHE_SIZE = 8192
 _DIGITS = dict(zip("零一二两三四五六七八九", (0, 1, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 # In digits or in Chinese, up to 九十九.
@@ -17,7 +18,7 @@ COUNT = r"(?:\d{1,4}|[二三四五六七八九]?十[一二三四五六七八九]
 
 def tidy(text: str) -> str:
     """Half-width, single-spaced, and without the brackets and quotes that scrapers leave around a value."""
-    if len(text) > 10 * MAX_LENGTH:
+    if len(text) > MAX_UNTIDY_LENGTH:
         return ""
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\u200b", "").split()).strip("[]'\"「」【】“” ")
     return text if len(text) <= MAX_LENGTH else ""
@@ -29,7 +30,7 @@ def reader(read: Callable[[str], T | None]) -> Callable[[str], T | None]:
 
     @wraps(read)
     def bounded(text: str) -> T | None:
-        return cached(text) if len(text) <= 10 * MAX_LENGTH else None
+        return cached(text) if len(text) <= MAX_UNTIDY_LENGTH else None
 
     return bounded
 

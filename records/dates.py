@@ -5,7 +5,7 @@ from calendar import monthrange
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
 from functools import lru_cache
 
-from records.cells import CACHE_SIZE, COUNT, MAX_LENGTH, read_count, tidy
+from records.cells import CACHE_SIZE, COUNT, MAX_UNTIDY_LENGTH, read_count, tidy
 
 _YEARS = range(1900, 2200)
 _END_OF_DAY = time(23, 59, 59)
@@ -76,7 +76,7 @@ def read_date(text: str, as_of: datetime, *, end: bool = False) -> datetime | No
         except ValueError:
             pass
     # The zone is part of the cache's key because equal instants in two zones compare as equal.
-    return _read(text, as_of, as_of.tzinfo, end) if 0 < len(text) <= 10 * MAX_LENGTH else None
+    return _read(text, as_of, as_of.tzinfo, end) if 0 < len(text) <= MAX_UNTIDY_LENGTH else None
 
 
 @lru_cache(CACHE_SIZE)

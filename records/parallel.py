@@ -25,17 +25,18 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
     The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. This
     process works too. It does all the items if there are few, or if it may not have children.
     """
-    remaining, spent, timed = iter(items), 0.0, 0
+    remaining, spent = iter(items), 0.0
     helpers = min(spare_cores(), MAX_PROCESSES - 1)
     for number, item in enumerate(remaining):
         # Of a list, the work to come can be told from the first items.
-        if helpers > 0 and max(spent, spent / max(timed, 1) * length_hint(remaining) / 4) >= WORTH_A_PROCESS:
+        to_come = spent / max(number - 1, 1) * length_hint(remaining)
+        if helpers and max(spent, to_come / 4) >= WORTH_A_PROCESS:
             yield from _spread(function, chain([item], remaining), helpers)
             return
         started = time.perf_counter()
         result = function(item)
         # The first call also pays for imports and caches, which says nothing of the size of the job.
-        spent, timed = spent + (time.perf_counter() - started if number else 0), number
+        spent += time.perf_counter() - started if number else 0
         yield result
 
 

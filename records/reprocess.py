@@ -11,7 +11,7 @@ from records import bulk
 from records.drafts import Draft, add_sketches, raw_of, redraft
 from records.edits import NO_SOURCE
 from records.folding.fold import fold
-from records.kinds import Kind, Values, get_kind
+from records.kinds import Kind, Values
 from records.models import Counter
 from records.parallel import parallel_map
 from records.store import rewrite
@@ -42,7 +42,7 @@ def reprocess(kind: Kind, progress: Callable[[int], object] = lambda count: None
     # Records that leave a group get a higher id, and so come round again to meet the groups that they had not yet.
     moved: set[int] = set()
     while kind.model.objects.filter(group__gt=done).exists():
-        for span, drafted in parallel_map(partial(_draft_span, kind.name), _spans(kind, done)):
+        for span, drafted in parallel_map(partial(_draft_span, kind), _spans(kind, done)):
             done = span[1]
             with transaction.atomic():
                 Counter.take(kind.name, 0)
@@ -71,12 +71,11 @@ def _spans(kind: Kind, after: int) -> Iterator[Span]:
 
 def _read(kind: Kind, span: Span) -> list[Values]:
     records = kind.model.objects.filter(group__gt=span[0], group__lte=span[1])
-    return bulk.values(records, [field.attname for field in kind.model._meta.concrete_fields])
+    return bulk.values(records, bulk.all_columns(kind.model))
 
 
-def _draft_span(kind_name: str, span: Span) -> tuple[Span, dict[int, tuple[Values, Draft]]]:
+def _draft_span(kind: Kind, span: Span) -> tuple[Span, dict[int, tuple[Values, Draft]]]:
     """Half of the work, for any core. It takes no lock, so each draft comes with the row that it holds for."""
-    kind = get_kind(kind_name)
     drafted = {row["id"]: (row, _draft(kind, row)) for row in _read(kind, span)}
     add_sketches(kind, (draft for _, draft in drafted.values()))
     return span, drafted
