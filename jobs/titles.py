@@ -44,6 +44,9 @@ _PERK_PHRASE = re.compile(
 )
 _CODE = re.compile(_CODES)
 _NOISE = re.compile("|".join((_FORUM, _URGENCY, _CODES, _PAY, _PERKS)))
+# Every code and every pay holds one of these. Most titles have neither, and take half the time without those patterns.
+_FIGURE = re.compile(r"[\d:]")
+_WORDED_NOISE = re.compile("|".join((_FORUM, _URGENCY, _PERKS)))
 # Words that any title may have or lack. 开发 is one only after a technology: a 测试开发 is not a 测试.
 _GENERIC = re.compile(
     r"(?<=[a-z+#]) ?(?:后[端台]|软件)?开发|(?<=[前后]端)开发|软件(?=工程师|测试)|技术(?=开发)|web ?(?=前端)|(?<=开发)员"
@@ -88,13 +91,14 @@ def reduce_title(title: str, city: str | None) -> Title:
 
 @lru_cache(CACHE_SIZE)
 def _reduce(text: str, city: str) -> Title:
-    reduced = _PERK_PHRASE.sub(" ", _NOISE.sub(" ", text))
+    has_figure = _FIGURE.search(text)
+    reduced = _PERK_PHRASE.sub(" ", (_NOISE if has_figure else _WORDED_NOISE).sub(" ", text))
     if city:
         reduced = re.sub(rf"(?:base ?|工作地点?:?)?{re.escape(city)}(?:市|地区|区域)?", " ", reduced)
     reduced = _SYNONYM.sub(lambda word: _SYNONYMS[word[0]], reduced)
     words = _TOKEN.findall(reduced) or _TOKEN.findall(text) or [text]
     role = sorted(set(_TOKEN.findall(_GENERIC.sub(" ", reduced)) or words))
-    code = _CODE.search(text)
+    code = has_figure and _CODE.search(text)
     return Title(" ".join(words), " ".join(role), "".join(filter(str.isdigit, code[0])) if code else "")
 
 

@@ -1,13 +1,18 @@
 """Reads and writes on the path of every record, where the ORM would take several times as long as the database."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
 from datetime import UTC, datetime
-from itertools import islice
+from functools import lru_cache
+from itertools import chain, islice
 from operator import itemgetter
+from types import NoneType
 from typing import Any, TypeVar
 
 import orjson
 from django.db import connection, models
+from django.db.models.expressions import RawSQL
+from django.utils.dateparse import parse_datetime
 
 from records import nul
 
@@ -17,6 +22,11 @@ Row = Mapping[str, Any]
 Columns = dict[str, Any]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
+# The rows of a batch share most of their times.
+TIMES_KEPT = 1024
+
+# With no adapter for None, sqlite3 tries two protocols on each one, which takes a quarter of an insert's time.
+sqlite3.register_adapter(NoneType, {None: None}.get)
 
 
 def chunks(items: Iterable[T], size: int = LOOKUP_SIZE) -> Iterator[list[T]]:
@@ -27,12 +37,20 @@ def chunks(items: Iterable[T], size: int = LOOKUP_SIZE) -> Iterator[list[T]]:
 
 def insert(model: type[models.Model], rows: Sequence[Row], *, on_conflict: str = "") -> None:
     """Every row must have the columns of the first. Model defaults do not apply, and no signal is sent."""
-    if rows:
-        names = list(rows[0])
-        columns = ", ".join(map(connection.ops.quote_name, names))
-        tail = f" ON CONFLICT {on_conflict}" if on_conflict else ""
-        sql = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({places(names)}){tail}"
-        _execute(model, sql, names, rows)
+    if not rows:
+        return
+    names = list(rows[0])
+    # Otherwise SQLite copies each page that a statement changes, to undo that statement alone.
+    verb = "INSERT OR FAIL" if connection.vendor == "sqlite" else "INSERT"
+    head = f"{verb} INTO {model._meta.db_table} ({', '.join(map(connection.ops.quote_name, names))}) VALUES"
+    tail = f"ON CONFLICT {on_conflict}" if on_conflict else ""
+    # Statements of just two lengths, since each new one has to be compiled.
+    most = LOOKUP_SIZE // len(names)
+    split = len(rows) - len(rows) % most
+    for part, count in ((rows[:split], most), (rows[split:], 1)):
+        if part:
+            parameters = chunks(chain.from_iterable(_cells(model, names, part)), count * len(names))
+            _run(f"{head} {', '.join([f'({places(names)})'] * count)} {tail}", parameters)
 
 
 def update(model: type[models.Model], rows: Sequence[Row]) -> None:
@@ -40,7 +58,7 @@ def update(model: type[models.Model], rows: Sequence[Row]) -> None:
     if rows:
         names = [name for name in rows[0] if name != "id"]
         columns = ", ".join(f"{connection.ops.quote_name(name)} = %s" for name in names)
-        _execute(model, f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", [*names, "id"], rows)
+        _run(f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s", _cells(model, [*names, "id"], rows))
 
 
 def save(instance: models.Model) -> None:
@@ -69,7 +87,9 @@ def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
 
 def values(records: models.QuerySet[Any], names: Sequence[str]) -> list[Columns]:
     """As `records.values(*names)`, whose conversion of times and JSON takes as long as the rest of the reading."""
-    return _convert(records.model, names, _fetch(*records.values_list(*names).query.sql_with_params()))
+    model = records.model
+    columns = (RawSQL(_column(model, name), ()) if _is_time_as_text(model._meta.get_field(name)) else name for name in names)
+    return _convert(model, names, _fetch(*records.values_list(*columns).query.sql_with_params()))
 
 
 def all_columns(model: type[models.Model]) -> list[str]:
@@ -81,7 +101,13 @@ def places(parameters: Sized) -> str:
 
 
 def _selecting(model: type[models.Model], names: Sequence[str]) -> str:
-    return f"SELECT {', '.join(map(connection.ops.quote_name, names))} FROM {model._meta.db_table}"
+    return f"SELECT {', '.join(_column(model, name) for name in names)} FROM {model._meta.db_table}"
+
+
+def _column(model: type[models.Model], name: str) -> str:
+    """An expression has no declared type, so sqlite3 does not call Django's converter on each value."""
+    column = f"{model._meta.db_table}.{connection.ops.quote_name(name)}"
+    return f"+{column}" if _is_time_as_text(model._meta.get_field(name)) else column
 
 
 def _fetch(sql: str, parameters: Sequence[Any]) -> list[Any]:
@@ -94,33 +120,64 @@ def _convert(model: type[models.Model], names: Sequence[str], fetched: list[Any]
     rows = [dict(zip(names, row, strict=True)) for row in fetched]
     for name in names:
         column = model._meta.get_field(name)
-        if isinstance(column, models.JSONField):
+        if isinstance(column, models.JSONField) or _is_time_as_text(column):
+            read = orjson.loads if isinstance(column, models.JSONField) else _read_time
             for row in rows:
-                row[name] = row[name] and orjson.loads(row[name])
-        elif isinstance(column, models.DateTimeField) and connection.vendor == "sqlite":
-            for row in rows:
-                row[name] = row[name] and datetime.combine(row[name], row[name].time(), UTC)
+                row[name] = row[name] and read(row[name])
     return rows
 
 
 def execute(model: type[models.Model], change: str, parameters: Sequence[Sequence[Any]]) -> None:
     """Run `UPDATE table`, followed by `change`, once for each set of parameters."""
     if parameters:
-        with connection.cursor() as cursor:
-            cursor.executemany(f"UPDATE {model._meta.db_table} {change}", parameters)
+        _run(f"UPDATE {model._meta.db_table} {change}", parameters)
 
 
-def _execute(model: type[models.Model], sql: str, names: list[str], rows: Sequence[Row]) -> None:
-    columns = [_adapted(model._meta.get_field(name), list(map(itemgetter(name), rows))) for name in names]
+def _run(sql: str, parameters: Iterable[Sequence[Any]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(sql, list(zip(*columns, strict=True)))
+        cursor.executemany(sql, parameters)
 
 
-def _adapted(field: object, column: list[Any]) -> Iterable[Any]:
+def _cells(model: type[models.Model], names: list[str], rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
+    """A row is adapted just before it is bound, while it is in the processor's cache."""
+    writers = [(place, write) for place, name in enumerate(names) if (write := _writer(model._meta.get_field(name)))]
+    pick = itemgetter(*names) if len(names) > 1 else lambda row: (row[names[0]],)
+
+    def adapted(picked: tuple[Any, ...]) -> list[Any]:
+        cells = list(picked)
+        for place, write in writers:
+            if cells[place] is not None:
+                cells[place] = write(cells[place])
+        return cells
+
+    return map(adapted, map(pick, rows)) if writers else map(pick, rows)
+
+
+def _writer(field: object) -> Callable[[Any], str] | None:
     if isinstance(field, models.JSONField):
-        return [None if value is None else nul.drop_from_json(orjson.dumps(value).decode()) for value in column]
-    if isinstance(field, models.DateTimeField) and connection.vendor == "sqlite":
-        # A batch shares most of its times.
-        written = {moment: moment and moment.astimezone(UTC).isoformat(" ")[:-6] for moment in set(column)}
-        return map(written.__getitem__, column)
-    return column
+        return _json
+    return _write_time if _is_time_as_text(field) else None
+
+
+def _json(value: Any) -> str:
+    return nul.drop_from_json(orjson.dumps(value).decode())
+
+
+def _write_time(moment: datetime) -> str:
+    # Two times in the hour that repeats compare as equal, though only one is after the fold.
+    return _in_utc(moment, moment.fold)
+
+
+@lru_cache(TIMES_KEPT)
+def _in_utc(moment: datetime, fold: int) -> str:
+    return moment.astimezone(UTC).isoformat(" ")[:-6]
+
+
+@lru_cache(TIMES_KEPT)
+def _read_time(text: str) -> datetime | None:
+    moment = parse_datetime(text)
+    return moment and datetime.combine(moment, moment.time(), UTC)
+
+
+def _is_time_as_text(field: object) -> bool:
+    return isinstance(field, models.DateTimeField) and connection.vendor == "sqlite"

@@ -33,7 +33,7 @@ def tune() -> None:
     os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
     os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "8000000")
     # Modules and batches are many objects with few cycles, which the collector would walk again and again.
-    gc.set_threshold(50_000)
+    gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
 

@@ -52,10 +52,10 @@ def store(kind: Kind, drafts: Sequence[Draft], *, replace: bool = False) -> Stor
         add_sketches(kind, fresh)
         rows, sketches = [], {}
         for id_, draft in zip(Counter.take(kind.name, len(fresh)), fresh, strict=True):
-            rows.append(
-                draft.values | {"id": id_, "group": id_, "added_at": now, "closed_at": closing_time(draft.values, now)}
-            )
-            sketches[id_], result.ids[draft.key] = draft.sketch, id_
+            row = draft.values
+            row.update(id=id_, group=id_, added_at=now, closed_at=closing_time(row, now))
+            rows.append(row)
+            sketches[id_], result.ids[row["key"]] = draft.sketch, id_
         kind.model.derive(rows)
         bulk.insert(kind.model, rows)
         result.new, result.updated, result.folded = len(rows), len(edits), fold(kind, sketches, refolding)

@@ -5,12 +5,14 @@ import struct
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
+from operator import or_
 from typing import Any
 
 import orjson
 
 from records import bulk
+from records.cells import CACHE_SIZE
 from records.kinds import Kind
 from records.masking import mask_all
 from records.searchable import Facet, Row
@@ -117,7 +119,7 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
         ALL_TEXT: map("\n".join, zip(*unnamed, strict=True)),
         **{text_field(text.column): column for text, column in texts.items() if text.prefixes},
         **{facet_field(f.name): _facet_values(f, rows, currencies) for f in searchable.facets if not f.days},
-        **{sort_field(sort.name): map(_key, map(_rank, map(sort.read, rows)), groups) for sort in searchable.sorts},
+        **{sort_field(sort.name): map(or_, map(_order, map(sort.read, rows)), groups) for sort in searchable.sorts},
     }
     entries: list[Entry] = [dict(zip(fields, row, strict=False)) for row in zip(*fields.values(), strict=True)]
     for span in searchable.ranges:
@@ -126,7 +128,7 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
             if value is not None:
                 entry[name] = float(value) if value < 1e300 else 1e300
     for entry in entries:
-        entry["stamp"] = _key(zlib.crc32(orjson.dumps(entry)), entry["group"])
+        entry["stamp"] = _above_group(zlib.crc32(orjson.dumps(entry))) | entry["group"]
     return entries
 
 
@@ -154,6 +156,11 @@ def _rank(value: Any) -> int:
     return int.from_bytes(struct.pack(">f", min(value, 1e38))) + 1 if value > 0 else 1
 
 
-def _key(rank: int, group: int) -> int:
-    """Fits a signed 64-bit field."""
-    return (rank - (1 << 31)) << GROUP_BITS | group
+def _above_group(rank: int) -> int:
+    """The high bits of a signed 64-bit key."""
+    return (rank - (1 << 31)) << GROUP_BITS
+
+
+@lru_cache(CACHE_SIZE)
+def _order(value: Any) -> int:
+    return _above_group(_rank(value))

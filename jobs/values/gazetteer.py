@@ -62,4 +62,9 @@ def gazetteer() -> Gazetteer:
 
 
 def longest_prefix(text: str, names: Container[str]) -> str:
-    return next((text[:size] for size in range(min(len(text), 15), 1, -1) if text[:size] in names), "")
+    text = text[:15]
+    while len(text) > 1:
+        if text in names:
+            return text
+        text = text[:-1]
+    return ""

@@ -26,8 +26,9 @@ LITTLE_TEXT = 120
 # Bits of 256. Up to the first, texts are the same; past the second, they are unrelated.
 SAME_DISTANCE = 20
 UNRELATED_DISTANCE = 108
-# All bytes but a to z, and those that begin a Chinese character in UTF-8.
-_NOT_SURELY_LETTERS = bytes(set(range(256)) - {*ascii_letters.encode(), *range(0xE4, 0xEA)})
+# All bytes but those that begin a Chinese character in UTF-8, and all but a to z.
+_NOT_CHINESE = bytes(set(range(256)) - set(range(0xE4, 0xEA)))
+_NOT_LATIN = bytes(set(range(256)) - set(ascii_letters.encode()))
 
 
 class Reason(StrEnum):
@@ -132,8 +133,10 @@ def _is_little(text: str) -> bool:
     if len(text) < LITTLE_TEXT // 3:
         return True
     # Counting the plain letters at its start nearly always settles it, in a tenth of the time.
-    surely = len(text[: 3 * LITTLE_TEXT].encode(errors="replace").translate(None, _NOT_SURELY_LETTERS))
-    return surely < LITTLE_TEXT and len(_math().letters(text)) < LITTLE_TEXT
+    if 3 * len(text[:LITTLE_TEXT].encode("utf-8", "replace").translate(None, _NOT_CHINESE)) >= LITTLE_TEXT:
+        return False
+    latin = text[: 3 * LITTLE_TEXT].encode("ascii", "ignore").translate(None, _NOT_LATIN)
+    return len(latin) < LITTLE_TEXT and len(_math().letters(text)) < LITTLE_TEXT
 
 
 def plain(text: str) -> str:

@@ -48,6 +48,8 @@ def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
     """
     for converted in map(convert, batches):
         save(converted)
+        # The next batch can then use their memory.
+        converted.drafts.clear()
         yield converted
 
 

@@ -44,8 +44,9 @@ class Summary:
         now = timezone.now()
         self.counts["expired"] = sum(bool(closing_time(draft.values, now)) for draft in drafts)
         for target in (target for target in kind.layout.all_targets if target.fills):
-            stated = [draft for draft in drafts if target.name in draft.raw]
-            unread = [draft for draft in stated if all(draft.values[name] is None for name in target.fills)]
+            stated = unread = [draft for draft in drafts if target.name in draft.raw]
+            for name in target.fills:
+                unread = [draft for draft in unread if draft.values[name] is None]
             unread = [draft for draft in unread if not target.declines(str(draft.raw[target.name]))]
             self.counts |= {f"stated:{target.name}": len(stated), f"unread:{target.name}": len(unread)}
             texts = dict.fromkeys(" ".join(str(draft.raw[target.name]).split())[:30] for draft in unread)

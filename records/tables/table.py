@@ -19,7 +19,7 @@ from records.tables.links import Links
 
 SAMPLE_ROWS = 1000
 # Each commit rewrites most pages of the indexes on hashes, however few its rows.
-BATCH_ROWS = 1500
+BATCH_ROWS = 3000
 # Characters in a batch, or in the sample, at most.
 BATCH_LENGTH = 2_000_000
 
@@ -48,8 +48,7 @@ class Plan:
 @dataclass
 class Batch:
     plan: Plan
-    # Each with its number, cells and fault. Plain tuples, which an upload stores as JSON.
-    lines: list[tuple[int, list[str], str]]
+    lines: list[Line]
     # The places, in `lines`, of the rows whose link is not theirs alone.
     shared: list[int]
     progress: float
@@ -91,7 +90,7 @@ class Table:
                 if not self._is_header(line):
                     if self.links.is_shared(line.cells):
                         batch.shared.append(len(batch.lines))
-                    batch.lines.append((line.number, line.cells, line.fault))
+                    batch.lines.append(line)
                 elif self._names(line) != self.header:
                     self.rest = chain(lines[index:], self.lines)
                     yield batch

@@ -25,6 +25,7 @@ from records.kinds import get_kind
 from records.models.upload import Upload, UploadPart
 from records.tables.columns import Column
 from records.tables.converting import convert
+from records.tables.formats.sheet import Line
 from records.tables.importing import read_batches, save
 from records.tables.summary import Reject, Summary
 from records.tables.table import Batch, Options, Plan, read_tables
@@ -166,11 +167,11 @@ def _unpack(data: bytes | memoryview) -> Any:
 
 
 def _pack_batch(batch: Batch) -> bytes:
-    return _pack([vars(batch.plan) | {"kind": batch.plan.kind.name}, batch.lines, batch.shared])
+    return _pack([vars(batch.plan) | {"kind": batch.plan.kind.name}, list(map(tuple, batch.lines)), batch.shared])
 
 
 def _unpack_batch(data: bytes | memoryview) -> Batch:
     plan, lines, shared = _unpack(data)
     plan["kind"], plan["columns"] = get_kind(plan["kind"]), [Column(**column) for column in plan["columns"]]
     plan["as_of"] = timezone.localtime(datetime.fromisoformat(plan["as_of"]))
-    return Batch(Plan(**plan), lines, shared, 0)
+    return Batch(Plan(**plan), list(map(Line._make, lines)), shared, 0)
