@@ -76,7 +76,11 @@ def gleanery(home: Path, *words: object, env: Mapping[str, str] | None = None, s
 
 def take_turns(sides: Mapping[str, Callable[[], Cost]], rounds: int) -> dict[str, Cost]:
     """Each side's median. A machine's speed drifts from minute to minute, so the sides alternate."""
-    runs = [{label: run() for label, run in sides.items()} for _ in range(rounds)]
+    runs = []
+    for number in range(1, rounds + 1):
+        runs.append(costs := {label: run() for label, run in sides.items()})
+        print(f"Round {number}:", "; ".join(f"{label} {cost.wall:.1f} s" for label, cost in costs.items()), flush=True)
+    print()
     return {label: sorted((run[label] for run in runs), key=lambda cost: cost.wall)[rounds // 2] for label in sides}
 
 

@@ -102,6 +102,8 @@ SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
+        # A statement with hundreds of parameters takes 100 KB, and few of them come twice.
+        "cached_statements": 40,
         # Postings leave less of a larger page unused, and a page that many commits change is copied back only once.
         "init_command": (
             "PRAGMA page_size=8192; PRAGMA journal_mode=WAL; PRAGMA wal_autocheckpoint=8000;"

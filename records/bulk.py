@@ -88,7 +88,9 @@ def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
 def values(records: models.QuerySet[Any], names: Sequence[str]) -> list[Columns]:
     """As `records.values(*names)`, whose conversion of times and JSON takes as long as the rest of the reading."""
     model = records.model
-    columns = (RawSQL(_column(model, name), ()) if _is_time_as_text(model._meta.get_field(name)) else name for name in names)
+    columns = (
+        RawSQL(_column(model, name), ()) if _is_time_as_text(model._meta.get_field(name)) else name for name in names
+    )
     return _convert(model, names, _fetch(*records.values_list(*columns).query.sql_with_params()))
 
 
@@ -135,7 +137,7 @@ def execute(model: type[models.Model], change: str, parameters: Sequence[Sequenc
 
 def _run(sql: str, parameters: Iterable[Sequence[Any]]) -> None:
     with connection.cursor() as cursor:
-        cursor.executemany(sql, parameters)
+        cursor.executemany(sql, parameters)  # type: ignore[arg-type]
 
 
 def _cells(model: type[models.Model], names: list[str], rows: Sequence[Row]) -> Iterator[Sequence[Any]]:

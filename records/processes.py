@@ -14,6 +14,9 @@ import django
 spawning = multiprocessing.get_context("spawn")
 # Starting a process costs about a second, which a job of less than this much work never wins back.
 WORTH_A_PROCESS = 0.5
+# Without the thresholds, glibc keeps the blocks that a writer of the index has freed, some 80 MB.
+# Longer lists of small free blocks save it 3% of its time in Python.
+_MALLOC = {"mmap_threshold": 1_000_000, "trim_threshold": 8_000_000, "tcache_count": 200}
 
 
 def cores() -> int:
@@ -29,9 +32,8 @@ def tune() -> None:
     """Call before anything large is imported."""
     # NumPy's BLAS would start a thread for each core in every process, and nothing here uses it.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # For children. Left to itself, glibc keeps the blocks that a writer of the index has freed, some 80 MB.
-    os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", "1000000")
-    os.environ.setdefault("MALLOC_TRIM_THRESHOLD_", "8000000")
+    # glibc reads this at the start, so it is for children.
+    os.environ.setdefault("GLIBC_TUNABLES", ":".join(f"glibc.malloc.{name}={n}" for name, n in _MALLOC.items()))
     # Modules and batches are many objects with few cycles, which the collector would walk again and again.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

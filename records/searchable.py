@@ -72,8 +72,8 @@ class Sort:
 
     name: str
     label: Label
-    # Gives a time, a number that is not negative, or None.
-    read: Read
+    # Gives a time, a number that is not negative, or None. Without it, all are equal.
+    read: Read | None = None
     is_money: bool = False
 
 
@@ -125,4 +125,4 @@ PUBLISHED = days("date", _("Published"), "published_at")
 # Title matches come first, and this orders each part. A record with no date is as new as its arrival.
 RELEVANCE = Sort("relevance", _("Best match"), lambda row: row["published_at"] or row["added_at"])
 NEWEST = Sort("date", _("Newest"), itemgetter("published_at"))
-LAST_ADDED = Sort("added", _("Last collected"), lambda row: None)
+LAST_ADDED = Sort("added", _("Last collected"))

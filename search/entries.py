@@ -119,7 +119,7 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
         ALL_TEXT: map("\n".join, zip(*unnamed, strict=True)),
         **{text_field(text.column): column for text, column in texts.items() if text.prefixes},
         **{facet_field(f.name): _facet_values(f, rows, currencies) for f in searchable.facets if not f.days},
-        **{sort_field(sort.name): map(or_, map(_order, map(sort.read, rows)), groups) for sort in searchable.sorts},
+        **{sort_field(s): map(or_, map(_order, map(s.read, rows)), groups) for s in searchable.sorts if s.read},
     }
     entries: list[Entry] = [dict(zip(fields, row, strict=False)) for row in zip(*fields.values(), strict=True)]
     for span in searchable.ranges:

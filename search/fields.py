@@ -9,6 +9,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from records.hashing import hash64
 from records.kinds import Kind
+from records.searchable import Sort
 from search.query import ALL_TEXT
 
 # Raise this when the same record would give another entry: indexes are then rebuilt.
@@ -41,8 +42,8 @@ def range_field(name: str) -> str:
     return f"range_{name}"
 
 
-def sort_field(name: str) -> str:
-    return f"sort_{name}"
+def sort_field(sort: Sort) -> str:
+    return f"sort_{sort.name}" if sort.read else "group"
 
 
 CURRENCY = facet_field("currency")
@@ -62,7 +63,7 @@ def fields_of(kind: Kind) -> dict[str, Type]:
         **{text_field(text.column): Type.TEXT for text in searchable.texts if text.prefixes},
         **{facet_field(f.name): Type.LIST if f.many else Type.KEYWORD for f in searchable.facets if not f.days},
         **{range_field(span.name): Type.NUMBER for span in searchable.ranges},
-        **{sort_field(sort.name): Type.KEY for sort in searchable.sorts},
+        **{sort_field(sort): Type.KEY for sort in searchable.sorts},
     }
 
 

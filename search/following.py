@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from django.db import DatabaseError
+from django.db import DatabaseError, connection
 
 from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
+from search.mapped import paging_out
 
 
 @contextmanager
@@ -31,7 +32,8 @@ def indexing(kind_name: str) -> Iterator[None]:
         try:
             # This waits for the follower's last commit, or does the work if the follower has not begun, or has died.
             # A merge of segments that is still under way is left to the next writer.
-            outbox.drain()
+            with paging_out():
+                outbox.drain()
         finally:
             if follower.is_alive():
                 follower.kill()
@@ -50,5 +52,8 @@ def _follow(kind_name: str, over: Connection) -> None:
     from search.errors import Unavailable
 
     # The last drain meets the same trouble, and reports it.
-    with suppress(Unavailable, DatabaseError):
+    with suppress(Unavailable, DatabaseError), paging_out():
+        if connection.vendor == "sqlite":
+            # It reads each page once.
+            connection.cursor().execute("PRAGMA cache_size=-1000")
         sync.follow(get_kind(kind_name), over.poll)

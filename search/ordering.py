@@ -27,11 +27,12 @@ def page_of(index: Index, selection: Selection, offset: int, size: int) -> list[
 
 
 def _tiers(selection: Selection) -> Iterator[tuple[Clause, str]]:
-    sorts, matches, key = selection.kind.searchable.sorts, clause_of(selection), sort_field(selection.sort)
+    sorts, matches = selection.kind.searchable.sorts, clause_of(selection)
     sort = next(sort for sort in sorts if sort.name == selection.sort)
+    key = sort_field(sort)
     if sort.is_money:
         yield all_of(matches, in_currency(selection)), key
-        yield all_of(matches, Not(in_currency(selection))), sort_field(sorts[0].name)
+        yield all_of(matches, Not(in_currency(selection))), sort_field(sorts[0])
     elif sort is sorts[0]:
         yield from ((clause, key) for clause in _by_title(selection, matches))
     else:

@@ -21,7 +21,7 @@ SAMPLE_ROWS = 1000
 # Each commit rewrites most pages of the indexes on hashes, however few its rows.
 BATCH_ROWS = 3000
 # Characters in a batch, or in the sample, at most.
-BATCH_LENGTH = 2_000_000
+BATCH_LENGTH = 1_500_000
 
 
 @dataclass(frozen=True)
