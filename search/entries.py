@@ -15,7 +15,7 @@ from records import bulk
 from records.cells import CACHE_SIZE
 from records.kinds import Kind
 from records.masking import mask_all
-from records.searchable import Facet, Row
+from records.searchable import Facet, Range, Row
 from search.analysis import analyse
 from search.engines import Entry
 from search.fields import (
@@ -120,16 +120,17 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
         **{text_field(text.column): column for text, column in texts.items() if text.prefixes},
         **{facet_field(f.name): _facet_values(f, rows, currencies) for f in searchable.facets if not f.days},
         **{sort_field(s): map(or_, map(_order, map(s.read, rows)), groups) for s in searchable.sorts if s.read},
+        **{range_field(span.name): _numbers(span, rows) for span in searchable.ranges},
     }
-    entries: list[Entry] = [dict(zip(fields, row, strict=False)) for row in zip(*fields.values(), strict=True)]
-    for span in searchable.ranges:
-        name = range_field(span.name)
-        for entry, value in zip(entries, map(span.read, rows), strict=True):
-            if value is not None:
-                entry[name] = float(value) if value < 1e300 else 1e300
-    for entry in entries:
-        entry["stamp"] = _above_group(zlib.crc32(orjson.dumps(entry))) | entry["group"]
-    return entries
+    names = (*fields, "stamp")
+    return [
+        dict(zip(names, (*values, _above_group(zlib.crc32(orjson.dumps(values))) | group), strict=False))
+        for group, values in zip(groups, zip(*fields.values(), strict=True), strict=True)
+    ]
+
+
+def _numbers(span: Range, rows: list[Row]) -> list[float | list[float]]:
+    return [[] if value is None else float(value) if value < 1e300 else 1e300 for value in map(span.read, rows)]
 
 
 def _texts(rows: list[Row], column: str) -> list[str]:

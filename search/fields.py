@@ -13,7 +13,7 @@ from records.searchable import Sort
 from search.query import ALL_TEXT
 
 # Raise this when the same record would give another entry: indexes are then rebuilt.
-VERSION = 2
+VERSION = 3
 # An order's key holds the group in its low bits, so no two are equal, and a hit needs no further look-up.
 GROUP_BITS = 32
 GROUP_MASK = (1 << GROUP_BITS) - 1

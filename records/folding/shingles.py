@@ -1,7 +1,7 @@
 """Fingerprints of a text. NumPy is slow to import, so only code that has a text in hand imports this module."""
 
 import unicodedata
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,9 @@ _BIN_EDGES = np.arange(3 * BANDS, dtype=np.uint64) * np.uint64(2**64 // (3 * BAN
 
 
 class Fingerprint(Simhash):
+    def __init__(self, bits: bytes) -> None:
+        self.value, self.f = int.from_bytes(bits), BITS
+
     def distance(self, another: Simhash) -> int:
         """The package counts the bits one by one, which would be most of the cost of a comparison."""
         return (self.value ^ another.value).bit_count()
@@ -63,7 +66,7 @@ def fingerprint(features: Shingles) -> bytes:
 
 
 def distance(one: bytes, other: bytes) -> int:
-    return _simhash(one).distance(_simhash(other))
+    return Fingerprint(one).distance(Fingerprint(other))
 
 
 def count_shared(one: Shingles, other: Shingles) -> int:
@@ -74,11 +77,6 @@ def bands(features: Shingles) -> list[bytes]:
     """Triples of min-hashes. Texts with 70% of their shingles in common share one 96 times in 100; with 80%, 99.7."""
     least = features.take(features.searchsorted(_BIN_EDGES), mode="clip").astype("<u8").tobytes()
     return [least[start : start + 24] for start in range(0, len(least), 24)]
-
-
-@lru_cache(4096)
-def _simhash(bits: bytes) -> Fingerprint:
-    return Fingerprint(int.from_bytes(bits), f=BITS)
 
 
 @cache

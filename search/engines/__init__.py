@@ -10,7 +10,7 @@ from django.conf import settings
 from records.kinds import Kind
 from search.clauses import Clause
 
-# A group's values by field, with its texts as tokens. A number with no value is left out.
+# A group's values by field, with its texts as tokens. A number with no value is an empty list.
 Entry = dict[str, Any]
 # The highest `limit`: Elasticsearch gives no more in one answer.
 MOST_AT_ONCE = 10_000
