@@ -1,20 +1,17 @@
 """Reads and writes on the path of every record, where the ORM would take several times as long as the database."""
 
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Sized
-from datetime import UTC, datetime
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
+from contextlib import contextmanager
 from itertools import chain, islice
 from operator import itemgetter
 from types import NoneType
 from typing import Any, TypeVar
 
-import orjson
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
-from django.utils.dateparse import parse_datetime
 
-from records import nul
+from records.column_values import expression, reader, writer
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -22,10 +19,8 @@ Row = Mapping[str, Any]
 Columns = dict[str, Any]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
-# The rows of a batch share most of their times.
-TIMES_KEPT = 1024
 
-# With no adapter for None, sqlite3 tries two protocols on each one, which takes a quarter of an insert's time.
+# With no adapter for None, sqlite3 tries two protocols on each one, at half a microsecond a time.
 sqlite3.register_adapter(NoneType, {None: None}.get)
 
 
@@ -88,10 +83,22 @@ def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
 def values(records: models.QuerySet[Any], names: Sequence[str]) -> list[Columns]:
     """As `records.values(*names)`, whose conversion of times and JSON takes as long as the rest of the reading."""
     model = records.model
-    columns = (
-        RawSQL(_column(model, name), ()) if _is_time_as_text(model._meta.get_field(name)) else name for name in names
-    )
+    columns = (RawSQL(expression(model, name), ()) if reader(model, name) else name for name in names)
     return _convert(model, names, _fetch(*records.values_list(*columns).query.sql_with_params()))
+
+
+@contextmanager
+def tuned(pragma: str, value: int) -> Iterator[None]:
+    """Change one of SQLite's settings for this connection, until the block ends."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    [(before,)] = _fetch(f"PRAGMA {pragma}", ())
+    _fetch(f"PRAGMA {pragma} = {value}", ())
+    try:
+        yield
+    finally:
+        _fetch(f"PRAGMA {pragma} = {before}", ())
 
 
 def all_columns(model: type[models.Model]) -> list[str]:
@@ -103,13 +110,7 @@ def places(parameters: Sized) -> str:
 
 
 def _selecting(model: type[models.Model], names: Sequence[str]) -> str:
-    return f"SELECT {', '.join(_column(model, name) for name in names)} FROM {model._meta.db_table}"
-
-
-def _column(model: type[models.Model], name: str) -> str:
-    """An expression has no declared type, so sqlite3 does not call Django's converter on each value."""
-    column = f"{model._meta.db_table}.{connection.ops.quote_name(name)}"
-    return f"+{column}" if _is_time_as_text(model._meta.get_field(name)) else column
+    return f"SELECT {', '.join(expression(model, name) for name in names)} FROM {model._meta.db_table}"
 
 
 def _fetch(sql: str, parameters: Sequence[Any]) -> list[Any]:
@@ -121,9 +122,7 @@ def _fetch(sql: str, parameters: Sequence[Any]) -> list[Any]:
 def _convert(model: type[models.Model], names: Sequence[str], fetched: list[Any]) -> list[Columns]:
     rows = [dict(zip(names, row, strict=True)) for row in fetched]
     for name in names:
-        column = model._meta.get_field(name)
-        if isinstance(column, models.JSONField) or _is_time_as_text(column):
-            read = orjson.loads if isinstance(column, models.JSONField) else _read_time
+        if read := reader(model, name):
             for row in rows:
                 row[name] = row[name] and read(row[name])
     return rows
@@ -142,7 +141,7 @@ def _run(sql: str, parameters: Iterable[Sequence[Any]]) -> None:
 
 def _cells(model: type[models.Model], names: list[str], rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
     """A row is adapted just before it is bound, while it is in the processor's cache."""
-    writers = [(place, write) for place, name in enumerate(names) if (write := _writer(model._meta.get_field(name)))]
+    writers = [(place, write) for place, name in enumerate(names) if (write := writer(model, name))]
     pick = itemgetter(*names) if len(names) > 1 else lambda row: (row[names[0]],)
 
     def adapted(picked: tuple[Any, ...]) -> list[Any]:
@@ -153,33 +152,3 @@ def _cells(model: type[models.Model], names: list[str], rows: Sequence[Row]) -> 
         return cells
 
     return map(adapted, map(pick, rows)) if writers else map(pick, rows)
-
-
-def _writer(field: object) -> Callable[[Any], str] | None:
-    if isinstance(field, models.JSONField):
-        return _json
-    return _write_time if _is_time_as_text(field) else None
-
-
-def _json(value: Any) -> str:
-    return nul.drop_from_json(orjson.dumps(value).decode())
-
-
-def _write_time(moment: datetime) -> str:
-    # Two times in the hour that repeats compare as equal, though only one is after the fold.
-    return _in_utc(moment, moment.fold)
-
-
-@lru_cache(TIMES_KEPT)
-def _in_utc(moment: datetime, fold: int) -> str:
-    return moment.astimezone(UTC).isoformat(" ")[:-6]
-
-
-@lru_cache(TIMES_KEPT)
-def _read_time(text: str) -> datetime | None:
-    moment = parse_datetime(text)
-    return moment and datetime.combine(moment, moment.time(), UTC)
-
-
-def _is_time_as_text(field: object) -> bool:
-    return isinstance(field, models.DateTimeField) and connection.vendor == "sqlite"

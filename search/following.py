@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
 
-from django.db import DatabaseError, connection
+from django.db import DatabaseError
 
 from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
 from search.mapped import paging_out
@@ -47,13 +47,11 @@ def _follow(kind_name: str, over: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(5)
     set_up_helper()
+    from records import bulk
     from records.kinds import get_kind
     from search import sync
     from search.errors import Unavailable
 
-    # The last drain meets the same trouble, and reports it.
-    with suppress(Unavailable, DatabaseError), paging_out():
-        if connection.vendor == "sqlite":
-            # It reads each page once.
-            connection.cursor().execute("PRAGMA cache_size=-1000")
+    # The last drain meets the same trouble, and reports it. A page of the database is read once, and needs no cache.
+    with suppress(Unavailable, DatabaseError), paging_out(), bulk.tuned("cache_size", -1000):
         sync.follow(get_kind(kind_name), over.poll)

@@ -18,7 +18,7 @@ from django.conf import settings
 MOST_MAPPED = 48_000_000
 LOOK_EVERY = 0.2
 # Unlike MADV_DONTNEED, this loses nothing if the range has been put to another use since it was listed.
-_MADV_PAGEOUT = 21
+MADV_PAGEOUT = 21
 
 
 @contextmanager
@@ -46,4 +46,4 @@ def _page_out(folder: Path) -> None:
     for line in Path("/proc/self/maps").read_bytes().splitlines():
         if bytes(folder) + b"/" in line:
             start, end = (int(address, 16) for address in line.split()[0].split(b"-"))
-            madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), _MADV_PAGEOUT)
+            madvise(ctypes.c_void_p(start), ctypes.c_size_t(end - start), MADV_PAGEOUT)

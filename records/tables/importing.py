@@ -6,6 +6,7 @@ from typing import IO
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from records import bulk
 from records.drafts import Draft
 from records.errors import UserError
 from records.folding import decisions
@@ -46,11 +47,13 @@ def import_batches(batches: Iterator[Batch]) -> Iterator[Converted]:
 
     Passing rows to other processes costs half of what converting them does, and each would hold 100 MB.
     """
-    for converted in map(convert, batches):
-        save(converted)
-        # The next batch can then use their memory.
-        converted.drafts.clear()
-        yield converted
+    # A record's only checks are that its JSON is valid, which orjson's is. They take a quarter of an insert's time.
+    with bulk.tuned("ignore_check_constraints", 1):
+        for converted in map(convert, batches):
+            save(converted)
+            # The next batch can then use their memory.
+            converted.drafts.clear()
+            yield converted
 
 
 def save(converted: Converted) -> None:

@@ -172,3 +172,9 @@ def test_suggestions_hold_what_was_typed():
     ]
     assert [s.text for s in suggest(JOBS, "腾")] == ["深圳腾讯"]
     assert suggest(JOBS, "*") == []
+
+
+def test_the_last_collected_come_first_whatever_their_dates():
+    days = {"甲": 2, "乙": 3, "丙": 1}
+    stock(*({"title": name, "published_at": datetime(2024, 3, day, tzinfo=UTC)} for name, day in days.items()))
+    assert titles(sort="added") == ["丙", "乙", "甲"]

@@ -3,7 +3,9 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from simhash import Simhash
 
+from records.folding.rules import LITTLE_TEXT, make_sketch
 from records.folding.shingles import BITS, count_shared, distance, fingerprint, letters, shingles, spread
+from records.kinds import get_kind
 from tests.support.prose import prose
 
 
@@ -28,3 +30,11 @@ def test_width_case_punctuation_and_list_numbers_are_not_compared():
 def test_shared_shingles_are_counted_as_sets_would(one, other):
     one, other = shingles(letters(one)), shingles(letters(other))
     assert count_shared(one, other) == len(set(one) & set(other))
+
+
+@given(st.text("数据ａAz1，é ", min_size=1, max_size=8), st.integers(0, 150), st.text(max_size=5))
+def test_a_text_is_little_exactly_when_it_has_few_letters(piece, repeats, end):
+    text = piece * repeats + end
+    kind = get_kind("article")
+    row = {"title": "国务院总理主持召开国务院常务会议", kind.text_field: text, "published_at": None}
+    assert make_sketch(kind, row).has_little_text == (len(letters(text)) < LITTLE_TEXT)
