@@ -124,6 +124,8 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 
+# The records app cannot import the search app, which is above it.
+OUTBOX_READER = "search.sync"
 ELASTICSEARCH_URL = env.text("ELASTICSEARCH_URL")
 SEARCH_IS_OPENSEARCH = env.flag("GLEANERY_OPENSEARCH")
 SEARCH_API_KEY = env.text("GLEANERY_SEARCH_API_KEY")

@@ -1,15 +1,26 @@
 """Tells the index which groups changed. Marks are written in the transaction that changes the records."""
 
 from collections.abc import Callable, Iterable
+from importlib import import_module
+from typing import Protocol, cast
 
+from django.conf import settings
 from django.utils import timezone
 
 from records import bulk
 from records.kinds import Kind
 from records.models import Outbox
 
-# The search app adds its own here, since this app cannot import it. Each takes `wait`, as `drain` does.
-readers: list[Callable[[bool], None]] = []
+
+class Reader(Protocol):
+    def drain(self, wait: bool) -> None: ...
+
+    def follow(self, kind: Kind, is_over: Callable[[], bool]) -> None: ...
+
+
+def reader() -> Reader:
+    """Imported late, so that commands which index nothing do not load NumPy and an engine."""
+    return cast(Reader, import_module(settings.OUTBOX_READER))
 
 
 def mark(kind: Kind, groups: Iterable[int]) -> None:
@@ -19,5 +30,4 @@ def mark(kind: Kind, groups: Iterable[int]) -> None:
 
 def drain(*, wait: bool = True) -> None:
     """Make what has been committed searchable. Without `wait`, give way if another process is already at it."""
-    for reader in readers:
-        reader(wait)
+    reader().drain(wait)

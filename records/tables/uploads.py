@@ -7,6 +7,7 @@ records, so it counts exactly once, even if a lease ran out while its holder was
 import logging
 import time
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from itertools import islice
@@ -14,6 +15,7 @@ from typing import Any, TypeVar
 
 import orjson
 import zstandard
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone, translation
@@ -21,6 +23,7 @@ from django.utils.translation import gettext as _
 
 from records import outbox
 from records.errors import UserError
+from records.following import indexing
 from records.kinds import get_kind
 from records.models.upload import Upload, UploadPart
 from records.tables.columns import Column
@@ -42,6 +45,18 @@ log = logging.getLogger(__name__)
 
 def work(seconds: float) -> None:
     """Do what is waiting, for about this long."""
+    started = Upload.objects.filter(state__in=(State.SPLITTING, State.IMPORTING)).order_by("id")
+    kind_name = started.values_list("kind", flat=True).first()
+    # With a broker, the other workers index.
+    with indexing(kind_name) if kind_name and not settings.HAS_BROKER else nullcontext():
+        _take_turn(seconds)
+    waiting = UploadPart.objects.filter(is_done=False).values("upload")
+    for upload in Upload.objects.filter(state=State.IMPORTING).exclude(id__in=waiting):
+        outbox.drain()
+        _end(upload)
+
+
+def _take_turn(seconds: float) -> None:
     ends = time.monotonic() + seconds
     while True:
         if upload := claim(Upload.objects.filter(state__in=(State.NEW, State.SPLITTING))):
@@ -54,10 +69,6 @@ def work(seconds: float) -> None:
             break
         if time.monotonic() > ends:
             break
-    waiting = UploadPart.objects.filter(is_done=False).values("upload")
-    for upload in Upload.objects.filter(state=State.IMPORTING).exclude(id__in=waiting):
-        outbox.drain()
-        _end(upload)
 
 
 def rejects_of(upload: Upload) -> Iterator[Reject]:

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from records.kinds import Kind
 from search.engines import Entry
+from search.engines.mapped import paging_out
 from search.engines.tantivy_lists import LISTED, listed
 from search.engines.tantivy_search import DAMAGED, Snapshot, condemn, is_failure
 from search.errors import NoIndex, Unavailable
@@ -101,11 +102,12 @@ def rebuilding(kind: Kind) -> Iterator[Writer]:
 @contextmanager
 def _writing(kind: Kind, index: tantivy.Index) -> Iterator[Writer]:
     writer = Writer(kind, index)
-    try:
-        yield writer
-    finally:
-        # This drops what was not committed, and releases tantivy's lock.
-        writer.writer.wait_merging_threads()
+    with paging_out(_root(kind)):
+        try:
+            yield writer
+        finally:
+            # This drops what was not committed, and releases tantivy's lock.
+            writer.writer.wait_merging_threads()
 
 
 @contextmanager

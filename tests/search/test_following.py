@@ -8,8 +8,8 @@ from tests.search.stock import JOBS, every_group, stock, titles
 
 STORING = """
 import multiprocessing
+from records.following import indexing
 from records.models import Outbox
-from search.following import indexing
 from tests.search.stock import stock, titles
 from tests.support.installation import wait_for
 
@@ -21,6 +21,23 @@ with indexing("job"):
     MISHAP
     stock({"title": "出纳"}, drain=False)
 print(titles(), multiprocessing.active_children())
+"""
+UPLOADING = """
+import multiprocessing
+from records.models import Outbox
+from records.models.upload import Upload
+from records.tables import uploads
+from tests.search.stock import titles
+from tests.support.installation import wait_for
+
+def import_and_linger(part, import_part=uploads._import_part):
+    import_part(part)
+    wait_for(lambda: not Outbox.objects.exists())
+    print(titles())
+
+uploads._import_part = import_and_linger
+uploads.work(30)
+print(Upload.objects.get().state, multiprocessing.active_children())
 """
 
 
@@ -53,3 +70,10 @@ def test_a_long_job_is_indexed_as_it_goes_and_whole_at_the_end(gleanery, mishap)
     gleanery.run("recipe")
     done = gleanery.run("shell", "--no-imports", "--command", STORING.replace("MISHAP", mishap))
     assert done.stdout.splitlines() == ["['会计']", "['出纳', '会计'] []"]
+
+
+@pytest.mark.skipif(not spare_cores(), reason="with one core, indexing is left for the end")
+def test_an_upload_is_indexed_as_it_goes(gleanery):
+    gleanery.run("import", "jobs", gleanery.write("jobs.csv", "职位,公司\n会计,甲公司\n"), "--queue")
+    done = gleanery.run("shell", "--no-imports", "--command", UPLOADING)
+    assert done.stdout.splitlines() == ["['会计']", "done []"]

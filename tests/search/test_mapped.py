@@ -1,11 +1,13 @@
 import mmap
 import os
 import sys
+import time
 from pathlib import Path
 
 import pytest
 
-from search import mapped
+from search.engines import embedded, mapped
+from tests.search.stock import JOBS
 from tests.support.installation import wait_for
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux is asked to page out")
@@ -29,14 +31,27 @@ def resident_share(path):
     return int(after.partition("Rss:")[2].split()[0]) * 1024 / len(CONTENT)
 
 
-def test_what_was_read_of_the_index_leaves_memory_and_can_be_read_again(settings, monkeypatch):
-    monkeypatch.setattr(mapped, "MOST_MAPPED", 0)
-    probe, segment, other = (settings.HOME / name for name in ("probe", "index/jobs/段 1.pos", "index.other"))
-    with read_through_memory(probe) as memory:
+@pytest.fixture
+def segment(home, monkeypatch):
+    monkeypatch.setattr(mapped, "MOST_MAPPED", len(CONTENT) // 2)
+    with read_through_memory(home / "probe") as memory:
         memory.madvise(mapped.MADV_PAGEOUT)
-        if resident_share(probe) > 0.5:
+        if resident_share(home / "probe") > 0.5:
             pytest.skip("this file system keeps its files in memory")
-    with read_through_memory(segment) as memory, read_through_memory(other), mapped.paging_out():
+    return home / "index/jobs/段 1.pos"
+
+
+@pytest.mark.django_db
+def test_what_a_writer_has_read_of_the_index_leaves_memory_and_can_be_read_again(home, segment):
+    other = home / "index/jobs.other"
+    with embedded.rebuilding(JOBS), read_through_memory(other), read_through_memory(segment) as memory:
         wait_for(lambda: resident_share(segment) < 0.5, 10)
         assert resident_share(other) > 0.5
         assert memory[:] == CONTENT
+
+
+@pytest.mark.django_db
+def test_a_small_write_leaves_in_memory_what_searches_have_read(segment):
+    with read_through_memory(segment), embedded.rebuilding(JOBS):
+        time.sleep(3 * mapped.LOOK_EVERY)
+        assert resident_share(segment) > 0.5

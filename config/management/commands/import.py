@@ -12,12 +12,12 @@ from records import archives, command
 from records.dates import read_date
 from records.decoding import decode
 from records.errors import UserError
+from records.following import indexing
 from records.kinds import Kind, all_kinds, get_kind
 from records.tables.columns import read_choices
 from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
-from search.following import indexing
 
 
 class Command(command.Command):

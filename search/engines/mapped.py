@@ -12,33 +12,34 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from django.conf import settings
-
-# Of all mapped files. The libraries take about 30 MB of it.
-MOST_MAPPED = 48_000_000
+# Beyond what the process had mapped before, which it may need for its searches.
+MOST_MAPPED = 16_000_000
 LOOK_EVERY = 0.2
 # Unlike MADV_DONTNEED, this loses nothing if the range has been put to another use since it was listed.
 MADV_PAGEOUT = 21
 
 
 @contextmanager
-def paging_out() -> Iterator[None]:
-    """Only for a process that does not search, as it would have to read these pages again."""
+def paging_out(folder: Path) -> Iterator[None]:
     over = threading.Event()
-    if sys.platform == "linux":
-        threading.Thread(target=_watch, args=((settings.HOME / "index").resolve(), over), daemon=True).start()
+    # A sandbox may have no /proc.
+    with suppress(OSError):
+        if sys.platform == "linux":
+            threading.Thread(target=_watch, args=(folder, _mapped() + MOST_MAPPED, over), daemon=True).start()
     try:
         yield
     finally:
         over.set()
 
 
-def _watch(folder: Path, over: threading.Event) -> None:
-    # A sandbox may have no /proc.
-    with suppress(OSError):
-        while not over.wait(LOOK_EVERY):
-            if int(Path("/proc/self/statm").read_bytes().split()[2]) * mmap.PAGESIZE > MOST_MAPPED:
-                _page_out(folder)
+def _watch(folder: Path, most: int, over: threading.Event) -> None:
+    while not over.wait(LOOK_EVERY):
+        if _mapped() > most:
+            _page_out(folder.resolve())
+
+
+def _mapped() -> int:
+    return int(Path("/proc/self/statm").read_bytes().split()[2]) * mmap.PAGESIZE
 
 
 def _page_out(folder: Path) -> None:

@@ -8,8 +8,8 @@ from multiprocessing.connection import Connection
 
 from django.db import DatabaseError
 
+from records.errors import UserError
 from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
-from search.mapped import paging_out
 
 
 @contextmanager
@@ -32,8 +32,7 @@ def indexing(kind_name: str) -> Iterator[None]:
         try:
             # This waits for the follower's last commit, or does the work if the follower has not begun, or has died.
             # A merge of segments that is still under way is left to the next writer.
-            with paging_out():
-                outbox.drain()
+            outbox.drain()
         finally:
             if follower.is_alive():
                 follower.kill()
@@ -47,11 +46,9 @@ def _follow(kind_name: str, over: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(5)
     set_up_helper()
-    from records import bulk
+    from records import bulk, outbox
     from records.kinds import get_kind
-    from search import sync
-    from search.errors import Unavailable
 
     # The last drain meets the same trouble, and reports it. A page of the database is read once, and needs no cache.
-    with suppress(Unavailable, DatabaseError), paging_out(), bulk.tuned("cache_size", -1000):
-        sync.follow(get_kind(kind_name), over.poll)
+    with suppress(UserError, DatabaseError), bulk.tuned("cache_size", -1000):
+        outbox.reader().follow(get_kind(kind_name), over.poll)
