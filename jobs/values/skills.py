@@ -1,6 +1,7 @@
 """Finds the skills that a text names, by a dictionary."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 from pathlib import Path
@@ -9,7 +10,9 @@ from records.folding.rules import plain
 
 # Requirements come well within this.
 TEXT_LENGTH = 50_000
-_ONLY_LETTERS = bytes(code if 97 <= code <= 122 else 32 for code in range(256))
+# The small letters of Latin-1: an accent does not end a word, so Excelência does not name Excel.
+_LETTER = "[a-zß-öø-ÿ]"
+_ONLY_LETTERS = bytes(code if re.match(_LETTER, chr(code)) else 32 for code in range(256))
 
 
 class Dictionary:
@@ -32,21 +35,21 @@ class Dictionary:
         self._any_other = re.compile("|".join(map(re.escape, others)) or "^")
 
     def _add(self, name: str, spelling: str) -> None:
-        words = re.findall("[a-z]+", spelling)
+        words = re.findall(f"{_LETTER}+", spelling)
         if not words:
             self._others[spelling[0]].append((name, spelling))
             return
-        start = "(?<![a-z])" if spelling.startswith(words[0]) else ""
-        end = "(?![a-z])" if spelling.endswith(words[-1]) else ""
+        start = f"(?<!{_LETTER})" if spelling.startswith(words[0]) else ""
+        end = f"(?!{_LETTER})" if spelling.endswith(words[-1]) else ""
         pattern = None if words == [spelling] else re.compile(start + re.escape(spelling) + end)
-        self._latin[max(words, key=len).encode()].append((name, spelling, pattern))
+        self._latin[max(words, key=len).encode("latin-1")].append((name, spelling, pattern))
 
     def find(self, text: str) -> list[str]:
         """In the dictionary's order. Latin letters match as whole words, in any case, and Chinese anywhere."""
-        text = text[:TEXT_LENGTH].lower()
+        text = unicodedata.normalize("NFC", text[:TEXT_LENGTH]).lower()
         found = {
             name
-            for word in self._words.intersection(text.encode("ascii", "replace").translate(_ONLY_LETTERS).split())
+            for word in self._words.intersection(text.encode("latin-1", "replace").translate(_ONLY_LETTERS).split())
             for name, spelling, pattern in self._latin[word]
             if not pattern or ((start := text.find(spelling)) >= 0 and pattern.search(text, start))
         }

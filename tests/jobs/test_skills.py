@@ -16,10 +16,17 @@ from tests.support.records import add
         ("精通C/C++或C#", ["C", "C++", "C#"]),
         ("K8s运维，机器学习", ["机器学习", "Kubernetes"]),
         ("We go far this spring: see example.net for C-level R&D roles", []),
+        ("Excelência no atendimento, com SQL", ["SQL"]),
+        ("Excele\u0302ncia, Java×Redis", ["Java", "Redis"]),
     ],
 )
 def test_skills_are_found_as_whole_words(text, skills):
     assert Dictionary(built_in_dictionary()).find(text) == skills
+
+
+@pytest.mark.parametrize("text", ["FRANÇAIS courant", "franc\u0327ais courant"])
+def test_a_spelling_may_have_accents(text):
+    assert Dictionary("French = français\nFranc").find(text) == ["French"]
 
 
 @pytest.mark.django_db
