@@ -19,6 +19,7 @@ Row = Mapping[str, Any]
 Columns = dict[str, Any]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
+_ADAPTED_AT_ONCE = 100
 
 # With no adapter for None, sqlite3 tries two protocols on each one, at half a microsecond a time.
 sqlite3.register_adapter(NoneType, {None: None}.get)
@@ -140,15 +141,9 @@ def _run(sql: str, parameters: Iterable[Sequence[Any]]) -> None:
 
 
 def _cells(model: type[models.Model], names: list[str], rows: Sequence[Row]) -> Iterator[Sequence[Any]]:
-    """A row is adapted just before it is bound, while it is in the processor's cache."""
-    writers = [(place, write) for place, name in enumerate(names) if (write := writer(model, name))]
+    """A few rows are adapted just before they are bound, while they are in the processor's cache."""
+    writers = [writer(model, name) for name in names]
     pick = itemgetter(*names) if len(names) > 1 else lambda row: (row[names[0]],)
-
-    def adapted(picked: tuple[Any, ...]) -> list[Any]:
-        cells = list(picked)
-        for place, write in writers:
-            if cells[place] is not None:
-                cells[place] = write(cells[place])
-        return cells
-
-    return map(adapted, map(pick, rows)) if writers else map(pick, rows)
+    for part in chunks(map(pick, rows), _ADAPTED_AT_ONCE):
+        columns = zip(writers, zip(*part, strict=True), strict=True)
+        yield from zip(*[write(column) if write else column for write, column in columns], strict=True)

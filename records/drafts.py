@@ -123,7 +123,8 @@ def _trimmed(kind: Kind, raw: Raw) -> Raw:
         if not (value := raw.get(name)):
             continue
         if isinstance(value, str):
-            if text := _trim_text(value):
+            # Nearly every field comes here, and calling `_trim_text` would take longer than its work.
+            if text := _trim_text(value) if "\0" in value else value.strip():
                 fields[name] = [text] if name in kind.many else text
         elif texts := list(filter(None, map(_trim_text, value))):
             fields[name] = texts if name in kind.many else "\n".join(texts)

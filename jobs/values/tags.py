@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 MAX_TAGS = 100
 MAX_TAG_LENGTH = 100
@@ -17,8 +18,13 @@ def read_tags(texts: Iterable[str]) -> list[str]:
     pieces = _SEPARATOR.split(text)
     if _SPACE.search(text):
         pieces = [tag for piece in pieces for tag in _split_at_spaces(piece)]
-    tags = [piece.strip("[]'\"“” ") for piece in pieces]
-    return [tag for tag in dict.fromkeys(tags) if tag not in _BLANKS and len(tag) <= MAX_TAG_LENGTH][:MAX_TAGS]
+    return list(filter(None, dict.fromkeys(map(_tag, pieces))))[:MAX_TAGS]
+
+
+@lru_cache(1024)
+def _tag(piece: str) -> str:
+    tag = piece.strip("[]'\"“” ")
+    return "" if tag in _BLANKS or len(tag) > MAX_TAG_LENGTH else tag
 
 
 def _split_at_spaces(piece: str) -> list[str]:

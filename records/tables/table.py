@@ -57,7 +57,7 @@ class Batch:
 class Table:
     def __init__(self, kind: Kind, sheet: Sheet, lines: Iterator[Line], options: Options) -> None:
         self.sheet = sheet
-        sample = _take(lines, SAMPLE_ROWS)
+        sample = list(_some(lines, SAMPLE_ROWS))
         header, sample = (sheet.header, sample) if sheet.header else find_header(kind.layout, sample)
         self.header = [] if sheet.header or not header else [cell for cell in header if cell]
         self.lines = chain(sample, lines)
@@ -84,18 +84,22 @@ class Table:
         self.doubt = _doubt(columns, has_header=header is not None)
 
     def batches(self) -> Iterator[Batch]:
-        while lines := _take(self.lines, BATCH_ROWS):
-            batch = Batch(self.plan, [], [], self.sheet.progress(lines[-1].number))
-            for index, line in enumerate(lines):
-                if not self._is_header(line):
-                    if self.links.is_shared(line.cells):
-                        batch.shared.append(len(batch.lines))
-                    batch.lines.append(line)
-                elif self._names(line) != self.header:
-                    self.rest = chain(lines[index:], self.lines)
-                    yield batch
-                    return
+        while not self.rest and (batch := self._next_batch()):
             yield batch
+
+    def _next_batch(self) -> Batch | None:
+        """Each line is looked at as it is read, while it is in the processor's cache."""
+        lines: list[Line] = []
+        shared, line = [], None
+        for line in _some(self.lines, BATCH_ROWS):
+            if not self._is_header(line):
+                if self.links.is_shared(line.cells):
+                    shared.append(len(lines))
+                lines.append(line)
+            elif self._names(line) != self.header:
+                self.rest = chain([line], self.lines)
+                break
+        return Batch(self.plan, lines, shared, self.sheet.progress(line.number)) if line else None
 
     def _is_header(self, line: Line) -> bool:
         if not self.header or (line.cells[0] not in self.header and line.cells[-1].strip() not in self.header):
@@ -118,14 +122,13 @@ def read_tables(kind: Kind, file: IO[bytes], name: str, options: Options) -> Ite
             rest = table.rest
 
 
-def _take(lines: Iterator[Line], count: int) -> list[Line]:
-    taken, length = [], 0
+def _some(lines: Iterator[Line], count: int) -> Iterator[Line]:
+    length = 0
     for line in islice(lines, count):
-        taken.append(line)
+        yield line
         length += sum(map(len, line.cells))
         if length > BATCH_LENGTH:
-            break
-    return taken
+            return
 
 
 def _doubt(columns: list[Column], *, has_header: bool) -> str:
