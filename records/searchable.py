@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 
@@ -94,6 +95,7 @@ class Searchable:
         return next(facet for facet in self.facets if facet.name == name)
 
 
+@lru_cache(1024)
 def day_of(moment: datetime | None) -> int | None:
     """The day in the configured zone, as `date.toordinal` counts."""
     return moment.astimezone(timezone.get_default_timezone()).toordinal() if moment else None

@@ -48,18 +48,21 @@ def analyse(texts: Sequence[str]) -> list[str]:
     """Each text's tokens, with spaces between them."""
     if not texts:
         return []
-    texts = [text.replace(END_OF_TEXT, " ") for text in texts]
+    texts = list(texts)
     points = _points(END_OF_TEXT.join(texts))
+    ends = np.flatnonzero(points == ord(END_OF_TEXT))
+    if len(ends) >= len(texts):
+        return analyse([text.replace(END_OF_TEXT, " ") for text in texts])
     compound = np.flatnonzero(_classify(points) == COMPOUND)
     if compound.size:
-        for index in np.unique(np.searchsorted(np.flatnonzero(points == 0), compound)).tolist():
+        for index in np.unique(np.searchsorted(ends, compound)).tolist():
             texts[index] = unicodedata.normalize("NFKC", fold(texts[index]))
         points = _points(END_OF_TEXT.join(texts))
         _classify(points)
     joined = _text(_folded.take(points))
     for sign, letters in _SIGNS:
         joined = sign.sub(letters, joined)
-    return _spell_out(_points(joined)).replace(LINE_BREAK, "|").split(END_OF_TEXT)
+    return _spell_out(_points(joined)).split(END_OF_TEXT)
 
 
 def matching(field: str, text: str) -> Phrase | Prefix | None:
@@ -79,6 +82,7 @@ def _spell_out(points: NDArray[np.uint32]) -> str:
     classes[classes == COMPOUND] = LETTER
     written = np.full((len(points), 4), ord(" "), np.uint32)
     written[:, 1] = written[:, 3] = points
+    written[np.flatnonzero(points == ord(LINE_BREAK)), 1] = ord("|")
     kept = np.empty((len(points), 4), bool)
     kept[:1, 0] = False
     kept[1:, 0] = (classes[1:] != classes[:-1]) | (classes[1:] == MARK)

@@ -77,13 +77,13 @@ def _rows(kind: Kind, groups: Sequence[int]) -> list[Row]:
     wanted = set(groups)
     # New groups come in runs, and a range costs far less to send than a list.
     is_run = groups[-1] - groups[0] < 2 * len(groups)
-    records = kind.model.objects.filter(
-        **{"group__range": (groups[0], groups[-1])} if is_run else {"group__in": groups}
-    )
-    rows = {row["group"]: row for row in bulk.values(records.filter(duplicate_of=None), _columns(kind))}
+    test, ends = ("BETWEEN %s AND %s", (groups[0], groups[-1])) if is_run else (f"IN ({bulk.places(groups)})", groups)
+    where = f'WHERE "group" {test} AND duplicate_of IS'
+    rows = {row["group"]: row for row in bulk.query(kind.model, _columns(kind), f"{where} NULL", ends)}
     for row in rows.values():
         row["sources"] = [row["source"]]
-    for group, source in records.exclude(duplicate_of=None).values_list("group", "source").distinct():
+    for copy in bulk.query(kind.model, ("group", "source"), f'{where} NOT NULL GROUP BY "group", source', ends):
+        group, source = copy.values()
         if group in rows:
             rows[group]["sources"] = sorted({source, *rows[group]["sources"]})
     return [row for group, row in rows.items() if group in wanted]
@@ -122,11 +122,13 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
         **{sort_field(s): map(or_, map(_order, map(s.read, rows)), groups) for s in searchable.sorts if s.read},
         **{range_field(span.name): _numbers(span, rows) for span in searchable.ranges},
     }
-    names = (*fields, "stamp")
-    return [
-        dict(zip(names, (*values, _above_group(zlib.crc32(orjson.dumps(values))) | group), strict=False))
-        for group, values in zip(groups, zip(*fields.values(), strict=True), strict=True)
-    ]
+    # A copy of this has its full size at once, where a new dictionary would grow three times.
+    blank: Entry = dict.fromkeys([*fields, "stamp"])
+    entries = [blank.copy() for _ in rows]
+    for entry, values in zip(entries, zip(*fields.values(), strict=True), strict=True):
+        entry.update(zip(fields, values, strict=False))
+        entry["stamp"] = _above_group(zlib.crc32(orjson.dumps(values))) | entry["group"]
+    return entries
 
 
 def _numbers(span: Range, rows: list[Row]) -> list[float | list[float]]:
