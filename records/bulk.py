@@ -17,6 +17,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
 Row = Mapping[str, Any]
 Columns = dict[str, Any]
+Lengths = Mapping[str, int]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
 _ADAPTED_AT_ONCE = 100
@@ -69,9 +70,14 @@ def select(model: type[models.Model], names: Sequence[str], by: str, wanted: Ite
     return [row for chunk in chunks(wanted) for row in _fetch(f"{start} ({places(chunk)})", chunk)]
 
 
-def query(model: type[models.Model], names: Sequence[str], rest: str, parameters: Sequence[Any]) -> list[Columns]:
-    """Run `SELECT names FROM table`, followed by `rest`. The ORM takes longer to write such a query than to run it."""
-    return _convert(model, names, _fetch(f"{_selecting(model, names)} {rest}", parameters))
+def query(
+    model: type[models.Model], names: Sequence[str], rest: str, parameters: Sequence[Any], longest: Lengths = {}
+) -> list[Columns]:
+    """Run `SELECT names FROM table`, followed by `rest`. The ORM takes longer to write such a query than to run it.
+
+    Of each text that `longest` names, only that many characters are read.
+    """
+    return _convert(model, names, _fetch(f"{_selecting(model, names, longest)} {rest}", parameters))
 
 
 def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
@@ -110,8 +116,12 @@ def places(parameters: Sized) -> str:
     return ", ".join(["%s"] * len(parameters))
 
 
-def _selecting(model: type[models.Model], names: Sequence[str]) -> str:
-    return f"SELECT {', '.join(expression(model, name) for name in names)} FROM {model._meta.db_table}"
+def _selecting(model: type[models.Model], names: Sequence[str], longest: Lengths = {}) -> str:
+    columns = (
+        f"SUBSTR({expression(model, name)}, 1, {longest[name]})" if name in longest else expression(model, name)
+        for name in names
+    )
+    return f"SELECT {', '.join(columns)} FROM {model._meta.db_table}"
 
 
 def _fetch(sql: str, parameters: Sequence[Any]) -> list[Any]:

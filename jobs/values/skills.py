@@ -20,7 +20,7 @@ class Dictionary:
 
     def __init__(self, source: str) -> None:
         self._rank: dict[str, int] = {}
-        # A Latin spelling is tried only if its longest word is in the text, so their number costs nothing.
+        # A Latin spelling is tried only if its shortest word is in the text, so their number costs nothing.
         self._latin: dict[bytes, list[tuple[str, str, re.Pattern[str] | None]]] = defaultdict(list)
         # The other spellings, by their first character.
         self._others: dict[str, list[tuple[str, str]]] = defaultdict(list)
@@ -42,7 +42,7 @@ class Dictionary:
         start = f"(?<!{_LETTER})" if spelling.startswith(words[0]) else ""
         end = f"(?!{_LETTER})" if spelling.endswith(words[-1]) else ""
         pattern = None if words == [spelling] else re.compile(start + re.escape(spelling) + end)
-        self._latin[max(words, key=len).encode("latin-1")].append((name, spelling, pattern))
+        self._latin[min(words, key=len).encode("latin-1")].append((name, spelling, pattern))
 
     def find(self, text: str) -> list[str]:
         """In the dictionary's order. Latin letters match as whole words, in any case, and Chinese anywhere."""
@@ -55,7 +55,9 @@ class Dictionary:
         }
         # One pass finds them all, but for those that start within another.
         for first in self._others.keys() & "".join(self._any_other.findall(text)):
-            found.update(name for name, spelling in self._others[first] if spelling in text)
+            for name, spelling in self._others[first]:
+                if spelling in text:
+                    found.add(name)
         return sorted(found, key=self._rank.__getitem__)
 
 

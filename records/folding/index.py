@@ -8,8 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.db.models.functions import Substr
-
 from records import bulk
 from records.folding.rules import TEXT_LENGTH, Sketch, make_sketch
 from records.kinds import Kind
@@ -82,12 +80,13 @@ def read_rows(kind: Kind, ids: Iterable[int]) -> list[dict[str, Any]]:
     """Stored records' place in their groups, each with its `sketch`."""
     if not kind.sameness:
         return []
-    columns = ("id", "group", "pinned", "fold_reason", *kind.sameness.columns)
+    columns = ("id", "group", "pinned", "fold_reason", kind.text_field, *kind.sameness.columns)
     rows: list[dict[str, Any]] = []
     for chunk in bulk.chunks(ids):
-        rows += kind.model.objects.filter(id__in=chunk).values(*columns, start=Substr(kind.text_field, 1, TEXT_LENGTH))
+        wanted = f"WHERE id IN ({bulk.places(chunk)})"
+        rows += bulk.query(kind.model, columns, wanted, chunk, longest={kind.text_field: TEXT_LENGTH})
     for row in rows:
-        row["sketch"] = make_sketch(kind, row | {kind.text_field: row["start"]})
+        row["sketch"] = make_sketch(kind, row)
     return rows
 
 
