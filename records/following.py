@@ -13,13 +13,16 @@ from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawn
 
 
 @contextmanager
-def indexing(kind_name: str) -> Iterator[None]:
-    """However the block ends, what it has committed is searchable afterwards."""
+def indexing(kind_name: str, *, is_long: bool = False) -> Iterator[None]:
+    """However the block ends, what it has committed is searchable afterwards.
+
+    The second process starts once the job has proved to be long, or at once if that is known.
+    """
     from records import outbox
 
     theirs, ours = spawning.Pipe(duplex=False)
     follower = spawning.Process(target=_follow, args=(kind_name, theirs), name="indexer", daemon=True)
-    timer = threading.Timer(WORTH_A_PROCESS, follower.start)
+    timer = threading.Timer(0 if is_long else WORTH_A_PROCESS, follower.start)
     if spare_cores():
         timer.start()
     try:

@@ -8,12 +8,13 @@ from tests.search.stock import JOBS, every_group, stock, titles
 
 STORING = """
 import multiprocessing
-from records.following import indexing
+from records import following
 from records.models import Outbox
 from tests.search.stock import stock, titles
 from tests.support.installation import wait_for
 
-with indexing("job"):
+following.WORTH_A_PROCESS = 3600 if IS_LONG else 0.1
+with following.indexing("job", is_long=IS_LONG):
     stock({"title": "会计"}, drain=False)
     wait_for(lambda: not Outbox.objects.exists())
     print(titles())
@@ -65,10 +66,11 @@ def test_a_record_that_changes_while_it_is_followed_is_indexed_once_as_it_ends_u
 
 
 @pytest.mark.skipif(not spare_cores(), reason="with one core, indexing is left for the end")
-@pytest.mark.parametrize("mishap", ["pass", "follower.kill()"])
-def test_a_long_job_is_indexed_as_it_goes_and_whole_at_the_end(gleanery, mishap):
+@pytest.mark.parametrize(("mishap", "is_long"), [("pass", False), ("pass", True), ("follower.kill()", False)])
+def test_a_long_job_is_indexed_as_it_goes_and_whole_at_the_end(gleanery, mishap, is_long):
     gleanery.run("recipe")
-    done = gleanery.run("shell", "--no-imports", "--command", STORING.replace("MISHAP", mishap))
+    script = STORING.replace("MISHAP", mishap).replace("IS_LONG", str(is_long))
+    done = gleanery.run("shell", "--no-imports", "--command", script)
     assert done.stdout.splitlines() == ["['会计']", "['出纳', '会计'] []"]
 
 

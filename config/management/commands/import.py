@@ -19,6 +19,9 @@ from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
 
+# Tables of this size take over a second to store and index.
+LONG_BYTES = 10_000_000
+
 
 class Command(command.Command):
     help = "Read table files or saved pages into records, or a list of proxies into the pool."
@@ -55,7 +58,8 @@ class Command(command.Command):
         pages = [path for path in paths if folders.holds_pages(path) or (options["recipe"] and path.is_file())]
         tables = [file for path in paths for file in find_tables(path, beside_pages=path in pages)]
         total, failures = Summary(), []
-        with indexing(kind.name):
+        is_long = not queue and sum(path.stat().st_size for path in tables) > LONG_BYTES
+        with indexing(kind.name, is_long=is_long):
             for path in tables:
                 modified = datetime.fromtimestamp(path.stat().st_mtime, timezone.get_default_timezone())
                 chosen = Options(source or _name(path), as_of or modified, {"": read_choices(options["map"])})
