@@ -45,3 +45,9 @@ def test_json_columns_are_checked_again_after_an_import():
     load("职位,公司\n会计,甲公司\n")
     with pytest.raises(IntegrityError), transaction.atomic():
         bulk.execute(Job, "SET tags = %s", [["not JSON"]])
+
+
+def test_a_query_reads_only_the_start_of_a_long_text():
+    load("职位,公司,职位描述\n会计,甲乙丙公司,记账与报税\n出纳,丁公司,\n")
+    rows = bulk.query(Job, ("company", "description"), "ORDER BY id", (), longest={"description": 2})
+    assert rows == [{"company": "甲乙丙公司", "description": "记账"}, {"company": "丁公司", "description": None}]
