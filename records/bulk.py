@@ -17,7 +17,7 @@ T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
 Row = Mapping[str, Any]
 Columns = dict[str, Any]
-Lengths = Mapping[str, int]
+Limits = Mapping[str, int]
 # Below the number of parameters that any supported database takes in one statement.
 LOOKUP_SIZE = 900
 _ADAPTED_AT_ONCE = 100
@@ -71,7 +71,7 @@ def select(model: type[models.Model], names: Sequence[str], by: str, wanted: Ite
 
 
 def query(
-    model: type[models.Model], names: Sequence[str], rest: str, parameters: Sequence[Any], longest: Lengths = {}
+    model: type[models.Model], names: Sequence[str], rest: str, parameters: Sequence[Any], longest: Limits | None = None
 ) -> list[Columns]:
     """Run `SELECT names FROM table`, followed by `rest`. The ORM takes longer to write such a query than to run it.
 
@@ -116,11 +116,10 @@ def places(parameters: Sized) -> str:
     return ", ".join(["%s"] * len(parameters))
 
 
-def _selecting(model: type[models.Model], names: Sequence[str], longest: Lengths = {}) -> str:
-    columns = (
-        f"SUBSTR({expression(model, name)}, 1, {longest[name]})" if name in longest else expression(model, name)
-        for name in names
-    )
+def _selecting(model: type[models.Model], names: Sequence[str], longest: Limits | None = None) -> str:
+    columns = [expression(model, name) for name in names]
+    for name, length in (longest or {}).items():
+        columns[names.index(name)] = f"SUBSTR({expression(model, name)}, 1, {length:d})"
     return f"SELECT {', '.join(columns)} FROM {model._meta.db_table}"
 
 

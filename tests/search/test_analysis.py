@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from search.analysis import LONGEST_WORD, analyse, fold, matching
@@ -26,6 +26,7 @@ def test_text_becomes_words_and_pairs(text, tokens):
     assert analyse([text])[0].split() == tokens.split()
 
 
+@example(["a\0b", "ﬁx", "\0"])
 @given(st.lists(st.text(), max_size=5))
 def test_a_text_gives_the_same_tokens_alone_as_in_a_batch(texts):
     assert [tokens.split() for tokens in analyse(texts)] == [analyse([text])[0].split() for text in texts]
