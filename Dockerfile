@@ -1,4 +1,4 @@
-FROM python:3.11-slim
+FROM python:3.15-slim
 
 # For sites that are read in a browser.
 RUN apt-get update \

@@ -1,5 +1,6 @@
 PYTHON ?= python3
 VENV := .venv/bin/python
+IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < (3, 15) and "Gleanery needs Python 3.15 or newer: make PYTHON=python3.15")
 
 .PHONY: run setup test test-wheel test-browser test-cluster test-faults lint bench messages requirements
 
@@ -9,9 +10,9 @@ run: setup
 setup: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Gleanery needs Python 3.11 or newer: make PYTHON=python3.11")'
+	@$(PYTHON) -c '$(IS_NEW_ENOUGH)'
 	@echo 'Installing into .venv, which takes a minute or two the first time.'
-	test -x $(VENV) || $(PYTHON) -m venv .venv
+	$(VENV) -c '$(IS_NEW_ENOUGH)' 2>/dev/null || $(PYTHON) -m venv --clear .venv
 	$(VENV) -m pip install --quiet -r requirements.txt -e .
 	$(VENV) -m compileall -q config jobs letters news inbox search crawler records
 	touch $@
@@ -49,4 +50,4 @@ messages: .venv/installed-dev
 	$(VENV) -m tests.support.catalogue
 
 requirements: .venv/installed-dev
-	.venv/bin/uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command 'make requirements' pyproject.toml -o requirements.txt
+	.venv/bin/uv pip compile --quiet --upgrade --universal --python-version 3.15 --no-annotate --custom-compile-command 'make requirements' pyproject.toml -o requirements.txt

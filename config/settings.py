@@ -116,7 +116,6 @@ DATABASES: dict[str, Any] = {"default": env.postgresql("DATABASE_URL") or SQLITE
 DATABASES["default"]["CONN_MAX_AGE"] = 600
 if not DATABASE_URL:
     env.make_private(HOME / "gleanery.sqlite3")
-DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 STORAGES = {
     "default": {
         "BACKEND": "config.storage.DatabaseStorage" if DATABASE_URL else "django.core.files.storage.FileSystemStorage"
