@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from search.clauses import Phrase, Prefix
 
 # Scripts written without spaces: Han, kana and Hangul.
-UNSPACED = "\u3005-\u3007\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U000323af"
+UNSPACED = "\u3005-\u3007\u3041-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7a3\uf900-\ufaff\U00020000-\U0003ffff"
 LONGEST_WORD = 60
 
 # What a character is. GAP is between words, MARK is a token of its own, and COMPOUND needs its neighbours to fold.

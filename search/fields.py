@@ -1,5 +1,6 @@
 """The fields of a kind's index, by name and type. Each engine makes its schema from these."""
 
+import unicodedata
 from enum import Enum
 from functools import cache
 
@@ -74,7 +75,8 @@ def prefixes_of(kind: Kind) -> dict[str, str]:
 def signature(kind: Kind) -> str:
     """Changes when an index of this kind can no longer be used."""
     bands = [list(facet.labels) for facet in kind.searchable.facets]
-    made_for = [VERSION, settings.TIME_ZONE, birth(), fields_of(kind), bands]
+    # A newer Python knows more letters, which an older one left out of the index.
+    made_for = [VERSION, unicodedata.unidata_version, settings.TIME_ZONE, birth(), fields_of(kind), bands]
     return f"{hash64(repr(made_for)) & 0xFFFFFFFF:08x}"
 
 

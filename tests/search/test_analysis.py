@@ -16,6 +16,7 @@ from search.analysis import LONGEST_WORD, analyse, fold, matching
         ("甲\n乙", "甲 甲 | 乙 乙"),
         ("ﬁx Ⅱ Java™ cafe\u0301", "fix ii java café"),
         ("𠮷野", "𠮷 𠮷野 野"),
+        ("\U000323b0野", "\U000323b0 \U000323b0野 野"),
         ("a\0b \ud800 😀", "a b"),
         ("x" * 500 + " y", "x" * LONGEST_WORD + " y"),
         ("", ""),

@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from jobs.models import Job
 from records import outbox
 from records.models import Outbox
-from search import drift, fields, finding, sync, tasks
+from search import drift, finding, sync, tasks
 from search.errors import Unavailable
 from tests.search.stock import JOBS, every_group, jobs, stock, titles
 
@@ -55,9 +55,10 @@ def test_a_record_edited_into_nonsense_does_not_hold_up_the_others(caplog):
     assert f"id {bad} cannot be indexed" in caplog.text
 
 
-def test_an_index_made_for_other_fields_is_rebuilt_by_itself(monkeypatch):
+@pytest.mark.parametrize("version", ["search.fields.VERSION", "unicodedata.unidata_version"])
+def test_an_index_made_for_another_version_is_rebuilt_by_itself(monkeypatch, version):
     ids = stock({}, {})
-    monkeypatch.setattr(fields, "VERSION", -1)
+    monkeypatch.setattr(version, "other")
     monkeypatch.setattr(sync, "BUILT_ON_DEMAND", 1)
     with pytest.raises(Unavailable, match="being rebuilt"):
         finding.count(jobs())
