@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
+from compression import zstd
 from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
@@ -24,7 +25,7 @@ PAGE_ENDINGS = (".html", ".htm", ".shtml", ".xhtml")
 MAX_BYTES = 10 * 1024**3
 MAX_FILES = 1_000_000
 # By name, since a workbook is a zip archive too.
-_ENDING = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz))?)$", re.IGNORECASE)
+_ENDING = re.compile(r"\.(?:zip|tgz|tar(?:\.(?:gz|bz2|xz|zst))?)$", re.IGNORECASE)
 _UNFIT_IN_NAMES = re.compile(r'[<>:"|?*\x00-\x1f]')
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 _DAMAGE = (
@@ -32,6 +33,7 @@ _DAMAGE = (
     tarfile.TarError,
     zlib.error,
     lzma.LZMAError,
+    zstd.ZstdError,
     EOFError,
     OSError,
     RuntimeError,

@@ -29,13 +29,25 @@ def test_names_written_by_chinese_windows_are_read():
     assert list(contents(data, "a.zip")) == ["猎聘职位.csv"]
 
 
-def test_a_tar_archive_gives_its_files_and_no_links():
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
+@pytest.mark.parametrize("method", ["gz", "bz2", "xz", "zst"])
+def test_a_tar_archive_gives_its_files_and_no_links(method):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode=f"w:{method}") as archive:
         file, link = tarfile.TarInfo("信/a.html"), tarfile.TarInfo("b.html")
         file.size, link.type, link.linkname = 1, tarfile.SYMTYPE, "信/a.html"
         archive.addfile(file, io.BytesIO(b"a"))
         archive.addfile(link)
-    assert contents(data.getvalue(), "a.tar.gz") == {"信/a.html": b"a"}
+    assert contents(data.getvalue(), f"a.tar.{method}") == {"信/a.html": b"a"}
+
+
+@pytest.mark.parametrize("method", ["gz", "bz2", "xz", "zst"])
+def test_a_tar_archive_that_is_damaged_halfway_is_refused(method):
+    text = " ".join(map(str, range(300_000))).encode()
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode=f"w:{method}") as archive:
+        file = tarfile.TarInfo("a.html")
+        file.size = len(text)
+        archive.addfile(file, io.BytesIO(text))
+    with pytest.raises(UserError, match="cannot be unpacked"):
+        contents(data.getvalue()[: data.tell() // 2] + b"\xff" * 200_000, f"a.tar.{method}")
 
 
 @pytest.mark.parametrize("data", [b"", b"text", zipped({"a.html": "a" * 100})[:-30]], ids=["empty", "text", "cut"])
