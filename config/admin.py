@@ -25,7 +25,7 @@ class PermissionsField(forms.ModelMultipleChoiceField):
 class PlainChoices(admin.ModelAdmin):
     """Boxes to tick, and only for the models that have a page."""
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **options: Any) -> Any:
+    def formfield_for_manytomany(self, db_field: Any, request: Any = None, **options: Any) -> Any:
         if db_field.related_model is Permission:
             shown = ["mailserver", *(model._meta.model_name for model in self.admin_site._registry)]
             options["queryset"] = Permission.objects.filter(content_type__model__in=shown).select_related()

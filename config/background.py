@@ -6,7 +6,10 @@ import threading
 import time
 from multiprocessing.process import BaseProcess
 
+lazy from celery.beat import Service
+
 from records.processes import set_up_child, spawning, watch_for_stop
+lazy from config.celery import app
 
 THREADS = 8
 
@@ -47,10 +50,6 @@ def _end(processes: list[BaseProcess], seconds: float) -> None:
 def _main() -> None:
     should_stop = watch_for_stop()
     set_up_child()
-    from celery.beat import Service
-
-    from config.celery import app
-
     app.set_default()
     # With no host name, kombu logs a warning.
     app.conf.broker_read_url = app.conf.broker_write_url = "memory://localhost/"

@@ -10,6 +10,8 @@ from django.db import OperationalError, connection
 
 from records.command import database_problem
 from records.errors import UserError
+lazy from config.celery import app
+lazy from search.engines.elastic_client import client, failures_reported
 
 
 @checks.register("gleanery")
@@ -22,8 +24,6 @@ def check_settings(databases: Sequence[str] | None = None, **_: Any) -> list[che
 
 def _wrong_settings() -> Iterator[checks.CheckMessage]:
     if settings.ELASTICSEARCH_URL:
-        from search.engines.elastic_client import client
-
         try:
             client()
         except UserError as error:
@@ -52,8 +52,6 @@ def _wrong_database() -> Iterator[checks.CheckMessage]:
 def _silent_broker() -> Iterator[checks.CheckMessage]:
     if not settings.HAS_BROKER:
         return
-    from config.celery import app
-
     with app.connection_for_write() as broker:
         try:
             broker.connect()
@@ -69,8 +67,6 @@ def _silent_engine() -> Iterator[checks.CheckMessage]:
 
 
 def engine_problem() -> str:
-    from search.engines.elastic_client import client, failures_reported
-
     try:
         with failures_reported():
             brisk = client().options(request_timeout=3, max_retries=0)

@@ -3,8 +3,14 @@
 import io
 import os
 import sys
+lazy from importlib.metadata import distributions
+
+import django
+lazy from django.core.exceptions import ImproperlyConfigured
+lazy from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from records.processes import tune
+lazy from config.starting import start_up
 
 # Other packages' commands that the manual names. They need the tables, and do not make them.
 BORROWED = ("changepassword", "createsuperuser", "axes_reset")
@@ -17,8 +23,6 @@ def main() -> None:
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     tune()
-    from django.core.exceptions import ImproperlyConfigured
-
     try:
         _run(sys.argv[1] if len(sys.argv) > 1 else "help", sys.argv[2:])
     except ImproperlyConfigured as error:
@@ -28,27 +32,18 @@ def main() -> None:
 
 
 def _run(name: str, rest: list[str]) -> None:
-    from django.core.management import execute_from_command_line
-
     if name in ("version", "--version"):
-        from importlib.metadata import distributions
-
         print(next((found.version for found in distributions(name="gleanery")), "Not installed: see pyproject.toml."))
     elif name in ("help", "--help", "-h") and not rest:
         print(_overview())
     else:
         if name in BORROWED:
-            from config.starting import start_up
-
             start_up(uses_index=False)
         execute_from_command_line()
 
 
 def _overview() -> str:
     """Django's own list would bury these among fifty that are for developers."""
-    import django
-    from django.core.management import get_commands, load_command_class
-
     django.setup()
     apps = get_commands()
     own = sorted(name for name, app in apps.items() if not app.startswith(("django", "axes")))

@@ -42,7 +42,7 @@ def time_zone(name: str, default: str) -> str:
     value = text(name, default)
     try:
         return ZoneInfo(value).key
-    except (ZoneInfoNotFoundError, ValueError, OSError):
+    except ZoneInfoNotFoundError, ValueError, OSError:
         raise ImproperlyConfigured(f"{name} must name a time zone such as {default}, not {value!r}.") from None
 
 

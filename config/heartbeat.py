@@ -9,6 +9,8 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
+lazy from config.models import Heartbeat
+
 EVERY = 10
 SILENT = timedelta(seconds=4 * EVERY)
 KEPT = timedelta(hours=1)
@@ -30,15 +32,11 @@ class Heartbeats(bootsteps.StartStopStep):
             self._timer.cancel()
 
     def shutdown(self, consumer: Any) -> None:
-        from config.models import Heartbeat
-
         self.stop(consumer)
         with suppress(Error):
             Heartbeat.objects.filter(name=consumer.hostname).delete()
 
     def _beat(self, worker: Any) -> None:
-        from config.models import Heartbeat
-
         now, taken = timezone.now(), worker.state.all_total_count[0]
         if taken != self._taken:
             self._taken, self._served_at = taken, now

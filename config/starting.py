@@ -9,14 +9,13 @@ from django.db import OperationalError, connection
 
 from records.command import database_problem, prepare_database
 from records.errors import UserError
+lazy from config import sharing
 
 
 def start_up(*, uses_index: bool = True) -> None:
     """Create or upgrade the tables, and check the settings. What is wrong ends the process, with one line."""
     try:
         django.setup()
-        from config import sharing
-
         prepare_database()
         sharing.adopt_secret()
         if uses_index:

@@ -15,7 +15,7 @@ CHUNK = 1 << 20
 
 
 class DatabaseStorage(Storage):
-    def _save(self, name: str, content: "File[Any]") -> str:
+    def _save(self, name: str, content: File[Any]) -> str:
         content.seek(0)
         with transaction.atomic():
             # The first is written even if it is empty, or an empty file would not exist.
@@ -24,7 +24,7 @@ class DatabaseStorage(Storage):
                 FileChunk.objects.create(name=name, data=data)
         return name
 
-    def _open(self, name: str, mode: str = "rb") -> "File[Any]":
+    def _open(self, name: str, mode: str = "rb") -> File[Any]:
         """A temporary copy, since the readers of workbooks and Parquet seek back and forth."""
         if not self.exists(name):
             raise FileNotFoundError(name)

@@ -6,6 +6,7 @@ from django.contrib import admin, messages
 from django.db import models, transaction
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
+lazy import apprise
 
 from inbox.models import Channel
 from inbox.views.saved import way_back
@@ -25,8 +26,6 @@ class ChannelForm(forms.ModelForm):
         fields = ["url"]
 
     def clean_url(self) -> str:
-        import apprise
-
         url = self.cleaned_data["url"]
         for pattern, template in _WEBHOOKS.items():
             if match := re.fullmatch(pattern, url):

@@ -18,7 +18,7 @@ def apply_dictionary(count: int = 1000) -> bool:
         if not (dictionary := pending.select_for_update().first()):
             return False
         jobs = Job.objects.filter(id__lt=dictionary.stale_below).order_by("-id")
-        rows = list(jobs.values("id", "group", "title", "tags", "description", "skills")[:count])
+        rows = bulk.values(jobs[:count], ("id", "group", "title", "tags", "description", "skills"))
         before = [row["skills"] for row in rows]
         Job.derive(rows)
         changed = [row for row, skills in zip(rows, before, strict=True) if row["skills"] != skills]

@@ -4,6 +4,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from records.models import Record
+lazy from letters.statistics.likeness import group_alike
 
 
 class Letter(Record):
@@ -31,8 +32,6 @@ class Letter(Record):
     @classmethod
     def derive(cls, rows: list[dict[str, Any]]) -> None:
         if rows:
-            from letters.statistics.likeness import group_alike
-
             group_alike(rows)
 
 

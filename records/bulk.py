@@ -3,18 +3,16 @@
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import batched, chain
 from operator import itemgetter
 from types import NoneType
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 
 from records.column_values import expression, reader, writer
 
-T = TypeVar("T")
-M = TypeVar("M", bound=models.Model)
 Row = Mapping[str, Any]
 Columns = dict[str, Any]
 Limits = Mapping[str, int]
@@ -26,10 +24,8 @@ _ADAPTED_AT_ONCE = 100
 sqlite3.register_adapter(NoneType, {None: None}.get)
 
 
-def chunks(items: Iterable[T], size: int = LOOKUP_SIZE) -> Iterator[list[T]]:
-    iterator = iter(items)
-    while chunk := list(islice(iterator, size)):
-        yield chunk
+def chunks[T](items: Iterable[T], size: int = LOOKUP_SIZE) -> Iterator[list[T]]:
+    return map(list, batched(items, size, strict=False))
 
 
 def insert(model: type[models.Model], rows: Sequence[Row], *, on_conflict: str = "") -> None:
@@ -80,7 +76,7 @@ def query(
     return _convert(model, names, _fetch(f"{_selecting(model, names, longest)} {rest}", parameters))
 
 
-def get(model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
+def get[M: models.Model](model: type[M], rest: str, parameters: Sequence[Any]) -> M | None:
     """The first row of such a query, as an instance."""
     names = all_columns(model)
     rows = query(model, names, rest, parameters)

@@ -3,9 +3,6 @@
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import TypeVar
-
-T = TypeVar("T")
 
 # Far above any real pay, place or date. A longer text is prose, and whatever it mentions is not its value.
 MAX_LENGTH = 200
@@ -24,7 +21,7 @@ def tidy(text: str) -> str:
     return text if len(text) <= MAX_LENGTH else ""
 
 
-def reader(read: Callable[[str], T | None]) -> Callable[[str], T | None]:
+def reader[T](read: Callable[[str], T | None]) -> Callable[[str], T | None]:
     """Give a reader tidy text, and remember its answers: a column repeats a few hundred values."""
     cached = lru_cache(CACHE_SIZE)(lambda text: read(cell) if (cell := tidy(text)) else None)
 

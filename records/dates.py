@@ -83,7 +83,7 @@ def read_date(text: str, as_of: datetime, *, end: bool = False) -> datetime | No
 def _read(text: str, as_of: datetime, zone: tzinfo | None, end: bool) -> datetime | None:
     try:
         moment = _read_moment(cell.lower(), as_of, end) if (cell := tidy(text)) else None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return moment if moment and moment.year in _YEARS else None
 

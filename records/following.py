@@ -10,6 +10,8 @@ from django.db import DatabaseError
 
 from records.errors import UserError
 from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
+lazy from records import bulk, outbox
+lazy from records.kinds import get_kind
 
 
 @contextmanager
@@ -18,8 +20,6 @@ def indexing(kind_name: str, *, is_long: bool = False) -> Iterator[None]:
 
     The second process starts once the job has proved to be long, or at once if that is known.
     """
-    from records import outbox
-
     theirs, ours = spawning.Pipe(duplex=False)
     follower = spawning.Process(target=_follow, args=(kind_name, theirs), name="indexer", daemon=True)
     timer = threading.Timer(0 if is_long else WORTH_A_PROCESS, follower.start)
@@ -49,9 +49,6 @@ def _follow(kind_name: str, over: Connection) -> None:
     if hasattr(os, "nice"):
         os.nice(5)
     set_up_helper()
-    from records import bulk, outbox
-    from records.kinds import get_kind
-
     # The last drain meets the same trouble, and reports it. A page of the database is read once, and needs no cache.
     with suppress(UserError, DatabaseError), bulk.tuned("cache_size", -1000):
         outbox.reader().follow(get_kind(kind_name), over.poll)

@@ -1,7 +1,5 @@
 """The declaration of a kind of record. An app makes one in its `kind.py`, and nothing else needs to know of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime

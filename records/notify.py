@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from django.core.mail import EmailMultiAlternatives, get_connection
 from django.utils.translation import gettext as _
+lazy import apprise
 
 from records.models.mail import MailServer
 
@@ -61,8 +62,6 @@ def send_email(
 
 
 def send_apprise(url: str, subject: str, text: str) -> None:
-    import apprise
-
     sender = apprise.Apprise()
     if not sender.add(url):
         raise NotSent(_("Apprise does not understand the address."))

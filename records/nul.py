@@ -3,6 +3,9 @@
 import re
 from typing import Any
 
+lazy from psycopg.types.json import Jsonb, JsonbDumper
+lazy from psycopg.types.string import StrDumperUnknown
+
 _ESCAPES = re.compile(r"(\\\\)|\\u0000")
 
 
@@ -14,8 +17,6 @@ def drop_on_writing(connection: Any, **_: Any) -> None:
     """Receives `connection_created`. JSON that is passed as text needs `drop_from_json` first."""
     if connection.vendor != "postgresql":
         return
-    from psycopg.types.json import Jsonb, JsonbDumper
-    from psycopg.types.string import StrDumperUnknown
 
     class Text(StrDumperUnknown):
         def dump(self, obj: str) -> bytes:

@@ -8,18 +8,15 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain
 from operator import length_hint
-from typing import TypeVar
 
 from records.errors import UserError
 from records.processes import WORTH_A_PROCESS, set_up_helper, spare_cores, spawning
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 # Beyond this, the one process that takes the results cannot keep up.
 MAX_PROCESSES = 16
 
 
-def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def parallel_map[Item, Result](function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`, in order, with only a few items in flight, so that memory stays flat.
 
     The function, items and results must pickle, and an item should be a batch: tens of milliseconds of work. This
@@ -40,7 +37,7 @@ def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> I
         yield result
 
 
-def _spread(function: Callable[[Item], Result], items: Iterator[Item], helpers: int) -> Iterator[Result]:
+def _spread[Item, Result](function: Callable[[Item], Result], items: Iterator[Item], helpers: int) -> Iterator[Result]:
     pool = ProcessPoolExecutor(helpers, spawning, initializer=set_up_helper)
     pending: deque[Future[Result]] = deque()
     try:

@@ -1,7 +1,5 @@
 """What a kind must say for its records to be searched. The index and the search pages are made from this."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field

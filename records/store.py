@@ -43,7 +43,7 @@ def store(kind: Kind, drafts: Sequence[Draft], *, replace: bool = False) -> Stor
         edits = [
             (old, draft)
             for ids in bulk.chunks(changed)
-            for old in kind.model.objects.filter(id__in=ids).values()
+            for old in bulk.values(kind.model.objects.filter(id__in=ids), bulk.all_columns(kind.model))
             if (draft := _apply(kind, old, latest[old["key"]], replace)).values["digest"] != old["digest"]
         ]
         refolding = [edit for edit in rewrite(kind, edits) if edit["moved"]]

@@ -1,7 +1,5 @@
 """Conditions on index entries. Each engine only translates this tree."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import dataclass
 

@@ -119,7 +119,11 @@ def _entries(kind: Kind, rows: list[Row]) -> list[Entry]:
         ALL_TEXT: map("\n".join, zip(*unnamed, strict=True)),
         **{text_field(text.column): column for text, column in texts.items() if text.prefixes},
         **{facet_field(f.name): _facet_values(f, rows, currencies) for f in searchable.facets if not f.days},
-        **{sort_field(s): map(or_, map(_order, map(s.read, rows)), groups) for s in searchable.sorts if s.read},
+        **{
+            sort_field(s): map(or_, map(_order, map(s.read, rows)), groups, strict=True)
+            for s in searchable.sorts
+            if s.read
+        },
         **{range_field(span.name): _numbers(span, rows) for span in searchable.ranges},
     }
     # A copy of this has its full size at once, where a new dictionary would grow three times.

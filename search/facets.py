@@ -1,7 +1,5 @@
 """Counts the values of facets, each ignoring its own choice."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """What a reader asks for, read from the parameters that the pages, the API and the commands share."""
 
-from __future__ import annotations
-
 import math
 import re
 import unicodedata
@@ -170,7 +168,7 @@ def _day(name: str, text: str) -> float:
     try:
         year, month, day = map(int, re.split("[-/.]", text))
         return date(year, month, day).toordinal()
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BadParameter(name, _("Give a date such as 2024-03-15.")) from None
 
 

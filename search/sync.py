@@ -9,7 +9,6 @@ import time
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TypeVar
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
@@ -24,7 +23,6 @@ from search.engines import Index, Writer, engine
 from search.entries import BATCH, all_groups, read_entries, with_tokens
 from search.errors import NoIndex, Unavailable
 
-T = TypeVar("T")
 MARKS_PER_COMMIT = 50_000
 SECONDS_PER_COMMIT = 10
 LOOK_EVERY = 0.05
@@ -78,7 +76,7 @@ def rebuild(kind: Kind, progress: Callable[[int], object] = lambda count: None) 
     return total
 
 
-def ask(kind: Kind, question: Callable[[Index], T]) -> T:
+def ask[T](kind: Kind, question: Callable[[Index], T]) -> T:
     """Put a question to the index, which is built first if that takes only a moment."""
     try:
         return question(engine().open_index(kind))

@@ -5,6 +5,7 @@ from records import outbox
 from records.kinds import all_kinds
 from records.periodic import periodic
 from search.errors import Unavailable
+lazy from search.drift import mend
 
 log = logging.getLogger(__name__)
 
@@ -16,8 +17,6 @@ def drain_outbox() -> None:
 
 @periodic(timedelta(hours=12))
 def mend_drift() -> None:
-    from search.drift import mend
-
     outbox.drain()
     for kind in all_kinds():
         try:

@@ -70,7 +70,7 @@ def _parts(file: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
                 if not text:
                     return
                 yield text, raw
-    except (zstandard.ZstdError, EOFError):
+    except zstandard.ZstdError, EOFError:
         raise UserError(f"{file.name} is damaged or cut short. Nothing was changed.") from None
 
 

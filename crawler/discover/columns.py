@@ -52,7 +52,7 @@ def read_column(rule: Any, scopes: Sequence[Scope]) -> list[str]:
     try:
         compiled = values.rule(rule)
         return [next(compiled.values(document, scope), "") for document, scope in scopes]
-    except (ValueError, SelectorError):
+    except ValueError, SelectorError:
         return [""] * len(scopes)
 
 

@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable
 from multiprocessing.process import BaseProcess
-from typing import Any, TypeVar
+from typing import Any
 
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -12,7 +12,6 @@ from django.utils.translation import gettext as _
 from records.errors import UserError
 from records.processes import set_up_child, spawning
 
-T = TypeVar("T")
 SECONDS = 8.0
 _START_SECONDS = 60
 _IDLE_SECONDS = 600
@@ -21,7 +20,7 @@ _turn = threading.Lock()
 _helper: list[tuple[BaseProcess, Any]] = []
 
 
-def isolated(function: Callable[..., T], *arguments: Any) -> T:
+def isolated[T](function: Callable[..., T], *arguments: Any) -> T:
     """Raises UserError: the function's own, or one that names the selector which was running when time ran out."""
     if not _turn.acquire(timeout=SECONDS):
         raise UserError(_("Another preview is taking long. Try again."))
@@ -48,7 +47,7 @@ def _ask(task: Any) -> tuple[str, Any]:
     try:
         pipe.send(task)
         answer = pipe.recv() if pipe.poll(SECONDS + _START_SECONDS) else ("slow", "")
-    except (EOFError, OSError):
+    except EOFError, OSError:
         _discard()
         raise UserError(_("The preview failed. The server's log says why.")) from None
     if answer[0] == "slow":

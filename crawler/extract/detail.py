@@ -1,7 +1,5 @@
 """Reads a record's own page."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from crawler.extract.document import Document

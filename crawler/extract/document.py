@@ -82,7 +82,7 @@ def parse(url: str, body: bytes, content_type: str = "", encoding: str = "") -> 
         _check_elements(text, "{[<", MAX_DATA_ELEMENTS)
         try:
             data = _parse_json(without_half_emoji(match["wrapped"] or text))
-        except (ValueError, RecursionError, pyjson5.Json5DecoderException):
+        except ValueError, RecursionError, pyjson5.Json5DecoderException:
             pass
         else:
             return Document(url, text, encoding, "json", data)

@@ -1,7 +1,5 @@
 """Reads a list page: its rows, and the pages that follow it."""
 
-from __future__ import annotations
-
 import unicodedata
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any

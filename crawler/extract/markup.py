@@ -55,7 +55,7 @@ def _decode(source: str) -> Any:
     source = source.strip() if source.lstrip().startswith("[") else source[start:]
     try:
         return json.JSONDecoder(strict=False).raw_decode(source)[0]
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         try:
             return pyjson5.decode(source.replace("\r", "").replace("\n", " "), maxdepth=MAX_JSON_DEPTH, some=True)
         except pyjson5.Json5DecoderException:

@@ -1,7 +1,5 @@
 """Where a crawl stands in a list, and the request for that page."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, urlencode

@@ -6,7 +6,7 @@ import threading
 import time
 from typing import Any, Self
 
-_active: dict[int, "Deadline"] = {}
+_active: dict[int, Deadline] = {}
 _starting = threading.Lock()
 _watcher: threading.Thread | None = None
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.apps import apps
 from django.utils.translation import gettext as _
+lazy import tomlkit
 
 from crawler.recipe.table import RecipeError
 from records.decoding import decode
@@ -37,8 +38,6 @@ def from_file(path: Path) -> dict[str, Any]:
 
 
 def to_toml(data: dict[str, Any]) -> str:
-    import tomlkit
-
     def convert(value: Any, path: tuple[str, ...]) -> Any:
         if isinstance(value, str):
             return tomlkit.string(

@@ -1,7 +1,5 @@
 """A recipe, checked and compiled. docs/recipes.md explains each key."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 

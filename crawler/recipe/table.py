@@ -2,13 +2,11 @@
 
 import difflib
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from django.utils.translation import gettext as _
 
 from records.errors import UserError
-
-T = TypeVar("T")
 
 
 class RecipeError(UserError):
@@ -30,7 +28,7 @@ class Table:
     def key(self, name: str) -> str:
         return f"{self.path}.{name}" if self.path else name
 
-    def table(self, name: str) -> "Table":
+    def table(self, name: str) -> Table:
         return Table(self.data.get(name, {}), self.key(name))
 
     def allow(self, names: Iterable[str]) -> None:
@@ -44,7 +42,7 @@ class Table:
         """The keys that are there, each through its reader, which raises ValueError with the problem."""
         return {name: self.value(name, reader) for name, reader in readers.items() if name in self.data}
 
-    def value(self, name: str, reader: Callable[[Any], T]) -> T:
+    def value[T](self, name: str, reader: Callable[[Any], T]) -> T:
         if name not in self.data:
             raise RecipeError(self.key(name), _("This is required."))
         try:
@@ -74,6 +72,6 @@ def number(least: float, most: float, kinds: Any = int) -> Callable[[Any], Any]:
     return read
 
 
-def each(reader: Callable[[Any], T]) -> Callable[[Any], list[T]]:
+def each[T](reader: Callable[[Any], T]) -> Callable[[Any], list[T]]:
     """A list; one value alone stands for a list of one."""
     return lambda value: [reader(item) for item in (value if isinstance(value, list) else [value]) if item != ""]

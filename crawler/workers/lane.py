@@ -40,7 +40,7 @@ class Lane:
         recipe: Recipe,
         most_slots: int,
         paces: dict[str, Pace],
-        deliver: Callable[["Lane", Errand], None],
+        deliver: Callable[[Lane, Errand], None],
     ) -> None:
         self.lease, self.recipe, self.most_slots = lease, recipe, most_slots
         self.client = client = Client(recipe, proxies.rotation_for(recipe), paces)

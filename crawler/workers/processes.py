@@ -3,7 +3,10 @@
 from collections.abc import Callable, Collection
 from multiprocessing.process import BaseProcess
 
+lazy from django.db import OperationalError
+
 from records.processes import cores, set_up_child, spawning, watch_for_stop
+lazy from crawler.workers.worker import Worker
 
 
 def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess:
@@ -15,8 +18,6 @@ def start_worker(run_ids: Collection[int] | None, *, leads: bool) -> BaseProcess
 
 def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> None:
     """Work here, with a helper on each other core while there is enough to do."""
-    from crawler.workers.worker import Worker
-
     worker, helpers = Worker(run_ids), list[BaseProcess]()
     has_guessed = False
 
@@ -40,10 +41,6 @@ def crawl(run_ids: Collection[int] | None, until: Callable[[bool], bool]) -> Non
 
 def _main(run_ids: Collection[int] | None, leads: bool) -> None:
     set_up_child()
-    from django.db import OperationalError
-
-    from crawler.workers.worker import Worker
-
     should_stop = watch_for_stop()
 
     def should_end(is_idle: bool) -> bool:

@@ -151,7 +151,7 @@ class Worker:
     def _sync(self, lane: Lane, *, leaving: bool = False) -> None:
         try:
             lane.sync(leaving=leaving)
-        except (OperationalError, InterfaceError):
+        except OperationalError, InterfaceError:
             # A full disk or a lost database is no fault of the site's. The run stays open, and is resumed.
             raise
         except Exception as error:

@@ -29,7 +29,7 @@ class _Wording:
     features: shingles.Shingles
     bands: list[int]
 
-    def is_like(self, other: "_Wording") -> bool:
+    def is_like(self, other: _Wording) -> bool:
         shared = shingles.count_shared(self.features, other.features)
         return shared >= SHARED * (len(self.features) + len(other.features) - shared)
 

@@ -2,6 +2,8 @@
 
 import unicodedata
 
+lazy import rjieba
+
 TITLE_LENGTH = 200
 # jieba's tags for nouns, places, organisations, other proper names, verbs (停车 and 供暖 are topics), set phrases,
 # abbreviations and Latin words. People's names are left out.
@@ -20,8 +22,5 @@ _EMPTY = frozenset(
 
 
 def topics_of(title: str) -> list[str]:
-    # Loading its dictionary takes a tenth of a second.
-    import rjieba
-
     tagged = rjieba.tag(unicodedata.normalize("NFKC", title[:TITLE_LENGTH]).lower())
     return [word for word, tag in tagged if tag in _TELLING and len(word) > 1 and word.isalpha() and word not in _EMPTY]

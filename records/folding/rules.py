@@ -1,7 +1,5 @@
 """What a kind must say for its records to be folded, and the sketch of a record that its rules compare."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from records.folding.rules import Reason
+lazy from records.edits import deleting, saving
 
 
 class OrderedJSONField(models.JSONField):
@@ -19,8 +20,6 @@ class OrderedJSONField(models.JSONField):
 
 class RecordQuerySet(models.QuerySet[Any]):
     def delete(self) -> tuple[int, dict[str, int]]:
-        from records.edits import deleting
-
         with deleting(self.model, self):
             return super().delete()
 
@@ -77,14 +76,10 @@ class Record(models.Model):
         return self.title
 
     def save(self, *args: Any, **options: Any) -> None:
-        from records.edits import saving
-
         with saving(self):
             super().save(*args, **options)
 
     def delete(self, *args: Any, **options: Any) -> tuple[int, dict[str, int]]:
-        from records.edits import deleting
-
         with deleting(type(self), type(self).objects.filter(id=self.id)):
             return super().delete(*args, **options)
 

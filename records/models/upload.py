@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 
-def stored_name(upload: "Upload", name: str) -> str:
+def stored_name(upload: Upload, name: str) -> str:
     return f"{uuid4().hex}{PurePath(name).suffix[:10]}"
 
 

@@ -57,7 +57,7 @@ def _read_list(cell: str) -> Cell:
         if isinstance(items, list) and all(isinstance(item, str | int | float | None) for item in items):
             texts = (str(item).encode(errors="replace").decode().strip() for item in items if item is not None)
             return [text for text in texts if text]
-    except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+    except ValueError, SyntaxError, TypeError, MemoryError, RecursionError:
         pass
     return cell
 

@@ -1,5 +1,7 @@
 """Says how a table's columns were understood."""
 
+lazy from wcwidth import clip, ljust
+
 from records.tables.columns import BY_CONTENT, EXTRA, SKIP
 from records.tables.table import Plan
 
@@ -23,6 +25,4 @@ def suggest_map(plan: Plan) -> str:
 
 def _fit(text: str, width: int) -> str:
     """Cut or pad to this many cells of a terminal, and leave out what could steer one."""
-    from wcwidth import clip, ljust
-
     return ljust(clip("".join(filter(str.isprintable, text)), 0, width), width)

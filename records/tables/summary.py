@@ -33,7 +33,7 @@ class Summary:
     def __getitem__(self, name: str) -> int:
         return self.counts.get(name, 0)
 
-    def add(self, other: "Summary") -> None:
+    def add(self, other: Summary) -> None:
         for name, count in other.counts.items():
             self.counts[name] = self[name] + count
         for name, texts in other.examples.items():

@@ -2,6 +2,7 @@ import threading
 from datetime import timedelta
 
 from records.periodic import periodic
+lazy from records.tables.uploads import work
 
 # Short, since other tasks wait while every worker imports.
 TURN_SECONDS = 30
@@ -12,8 +13,6 @@ _working_here = threading.Lock()
 @periodic(timedelta(seconds=1))
 def import_uploads() -> None:
     """Each tick that finds work draws in one more worker."""
-    from records.tables.uploads import work
-
     if _working_here.acquire(blocking=False):
         try:
             work(TURN_SECONDS)

@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 import orjson
 import zstandard
@@ -34,7 +34,6 @@ from records.tables.summary import Reject, Summary
 from records.tables.table import Batch, Options, Plan, read_tables
 
 State = Upload.State
-Work = TypeVar("Work", Upload, UploadPart)
 LEASE = timedelta(minutes=2)
 MAX_ATTEMPTS = 4
 MAX_SHEETS_SHOWN = 50
@@ -78,7 +77,7 @@ def rejects_of(upload: Upload) -> Iterator[Reject]:
             yield from (Reject(*reject) for reject in _unpack(data))
 
 
-def claim(waiting: QuerySet[Work]) -> Work | None:
+def claim[Work: (Upload, UploadPart)](waiting: QuerySet[Work]) -> Work | None:
     now = timezone.now()
     for id_ in waiting.filter(leased_until__lte=now).order_by("id").values_list("id", flat=True)[:50]:
         row = waiting.model._default_manager.filter(id=id_)
@@ -87,7 +86,7 @@ def claim(waiting: QuerySet[Work]) -> Work | None:
     return None
 
 
-def attempt(upload: Upload, claimed: Work, action: Callable[[Work], None]) -> None:
+def attempt[Work: (Upload, UploadPart)](upload: Upload, claimed: Work, action: Callable[[Work], None]) -> None:
     with translation.override(upload.language):
         try:
             if claimed.attempts > MAX_ATTEMPTS:

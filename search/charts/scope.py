@@ -1,7 +1,5 @@
 """The search that a dashboard shows, and the links into its parts."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date

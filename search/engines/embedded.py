@@ -130,7 +130,7 @@ def _root(kind: Kind) -> Path:
 def _current(kind: Kind) -> Path:
     try:
         folder = _root(kind) / (_root(kind) / "current").read_text(encoding="ascii")
-    except (FileNotFoundError, UnicodeError):
+    except FileNotFoundError, UnicodeError:
         raise NoIndex from None
     if not folder.name.startswith(signature(kind)) or (folder / DAMAGED).exists():
         raise NoIndex

@@ -1,7 +1,5 @@
 """A search's query string, and the links made by changing it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from urllib.parse import urlencode

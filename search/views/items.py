@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 from django.template.loader import get_template
 from django.utils.safestring import SafeString, mark_safe
+lazy from lxml import html
 
 from records.kinds import Kind
 from records.masking import mask_all
@@ -62,8 +63,6 @@ class Item:
     @property
     def facts(self) -> list[str]:
         """What the kind's result template shows beside the title, as plain text."""
-        from lxml import html
-
         drawn = self.template.render({"item": self, "record": self.record, "frame": "search/facts.html"})
         return [printable(fact.text_content()) for fact in html.fromstring(printable(drawn)).iterfind("*")]
 

@@ -14,6 +14,7 @@ from records.tables.exporting import FORMATS, stream, write_file
 from search.arguments import add_filters, given_filters
 from search.finding import matching_groups
 from search.selection import parameter_names, select
+lazy from crawler.saved.folders import export_pages
 
 
 class Command(command.Command):
@@ -34,8 +35,6 @@ class Command(command.Command):
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
         given = given_filters(options)
         if what == "pages":
-            from crawler.saved.folders import export_pages
-
             if given or partitioned:
                 raise UserError("Pages are exported whole: only --output applies.")
             self.stderr.write(f"Wrote {export_pages(output):,} pages to {output}.")

@@ -18,6 +18,7 @@ from records.tables.columns import read_choices
 from records.tables.files import find_tables, import_file, queue_file
 from records.tables.summary import Summary
 from records.tables.table import Options
+lazy from crawler import proxies
 
 # Tables of this size take over a second to store and index.
 LONG_BYTES = 10_000_000
@@ -43,9 +44,6 @@ class Command(command.Command):
         if missing := next((path for path in paths if not path.exists()), None):
             raise UserError(f"There is no file or folder {missing}.")
         if what == "proxies":
-            # It brings in the HTTP libraries.
-            from crawler import proxies
-
             added = proxies.add_proxies("\n".join(decode(path.read_bytes()) for path in paths))
             self.stdout.write(f"New proxies: {added:,}.")
             return

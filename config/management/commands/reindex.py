@@ -1,10 +1,12 @@
 from typing import Any
 
 from django.core.management import CommandParser
+lazy from tqdm import tqdm
 
 from config import sharing
 from records import command, outbox
 from records.kinds import all_kinds, get_kind
+lazy from search import drift, sync
 
 
 class Command(command.Command):
@@ -15,10 +17,6 @@ class Command(command.Command):
         parser.add_argument("--mend", action="store_true", help="only find and mend what differs from the database")
 
     def handle(self, *args: Any, kinds: list[str], mend: bool, **options: Any) -> None:
-        from tqdm import tqdm
-
-        from search import drift, sync
-
         for kind in [get_kind(name) for name in kinds] or all_kinds():
             if mend:
                 outbox.drain()

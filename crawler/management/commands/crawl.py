@@ -9,6 +9,7 @@ from crawler.sites import find_recipe, save_site
 from records import command
 from records.errors import UserError
 from records.kinds import get_kind
+lazy from crawler.discover.sites import recipe_for
 
 
 class Command(command.Command):
@@ -43,8 +44,6 @@ def _site_for(target: str, kind: str | None, delay: float | None) -> Site:
     if site := Site.objects.filter(name=target).first():
         return site
     if target.lower().startswith(("http://", "https://")):
-        from crawler.discover.sites import recipe_for
-
         return save_site(recipe_for(target, get_kind(kind) if kind else None, delay))
     try:
         return save_site(find_recipe(target))

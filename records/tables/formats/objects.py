@@ -8,6 +8,8 @@ from typing import Any
 
 import orjson
 from django.utils.translation import gettext as _
+lazy import ijson
+lazy import pyjson5
 
 from records.errors import UserError
 from records.tables.formats.sheet import MAX_ROW_LENGTH, Line, Sheet, as_cell, check_width, flatten, size_of, too_long
@@ -52,8 +54,6 @@ def _parse(text: str) -> Any:
     try:
         return orjson.loads(text)
     except ValueError:
-        import pyjson5
-
         # Scripts also write NaN, single quotes, and half of an emoji.
         whole = _ESCAPE.sub(lambda found: found[1] or "\ufffd", text)
         try:
@@ -124,8 +124,6 @@ class _Utf8:
 
 
 def _stream(text: io.TextIOWrapper, is_known: Known) -> Iterator[Any]:
-    import ijson
-
     options = {"multiple_values": True, "use_float": True}
     try:
         start = ijson.ObjectBuilder()

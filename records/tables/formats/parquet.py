@@ -5,6 +5,8 @@ from importlib.util import find_spec
 from typing import IO, Any
 
 from django.utils.translation import gettext as _
+lazy import pyarrow as pa
+lazy from pyarrow.parquet import ParquetFile
 
 from records.errors import UserError
 from records.tables.formats.sheet import Line, Sheet, as_cell, check_width
@@ -21,8 +23,6 @@ def require_parquet() -> None:
 
 def read_parquet(file: IO[bytes]) -> Sheet:
     require_parquet()
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
 
     def spread(table: Any) -> Any:
         while any(pa.types.is_struct(field.type) for field in table.schema):

@@ -9,6 +9,8 @@ from typing import IO
 from zipfile import ZipFile, ZipInfo
 
 from django.utils.translation import gettext as _
+lazy from lxml import etree
+lazy from xlsxwriter.utility import xl_col_to_name
 
 from records.errors import UserError
 
@@ -25,8 +27,6 @@ def check_range(archive: ZipFile, member: ZipInfo) -> None:
     with archive.open(member) as xml:
         for width, height in _ods_extents(xml) if member.filename == "content.xml" else _xlsx_extents(xml):
             if width * height > FREE_CELLS + member.file_size // BYTES_A_CELL:
-                from xlsxwriter.utility import xl_col_to_name
-
                 problem = _(
                     "A sheet is over the limit: it has cells out to column %(column)s and row %(row)s. Delete them."
                 )
@@ -45,7 +45,6 @@ def _xlsx_extents(xml: IO[bytes]) -> Iterator[tuple[int, int]]:
 
 def _ods_extents(xml: IO[bytes]) -> Iterator[tuple[int, int]]:
     """There a few bytes can repeat a cell or a row a million times."""
-    from lxml import etree
 
     def times(element: etree._Element, what: str) -> int:
         count = element.get(f"{_TABLE}number-{what}-repeated", "")

@@ -4,16 +4,21 @@ import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from django.utils.translation import gettext as _
+lazy from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from records.errors import UserError
 from records.tables.formats.ranges import check_range
 from records.tables.formats.sheet import Line, Sheet, as_cell, check_width, size_of
-
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
 
 # Unlike text, a sheet is held in memory whole.
 MAX_UNPACKED_BYTES = 1024**3
@@ -21,8 +26,6 @@ MAX_UNPACKED_BYTES = 1024**3
 
 def read_workbook(file: IO[bytes]) -> Iterator[Sheet]:
     """Every visible sheet."""
-    from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
     try:
         unpacked, is_open_document = _inspect(file)
         if unpacked > MAX_UNPACKED_BYTES:
@@ -54,7 +57,7 @@ def _inspect(file: IO[bytes]) -> tuple[int, bool]:
         file.seek(0)
 
 
-def _as_sheet(sheet: "CalamineSheet", height: int, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
+def _as_sheet(sheet: CalamineSheet, height: int, merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> Sheet:
     check_width(sheet.width)
     left = sheet.start[1] if sheet.start else 0
     # A cell that is merged downwards, such as the company of several jobs, belongs to each of its rows.

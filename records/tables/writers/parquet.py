@@ -8,6 +8,8 @@ from typing import Any
 import orjson
 from django.conf import settings
 from django.db import models
+lazy import pyarrow as pa
+lazy from pyarrow.parquet import ParquetWriter
 
 from records.bulk import chunks
 from records.kinds import Kind
@@ -33,9 +35,6 @@ class _Sink(io.RawIOBase):
 
 
 def parquet_file(kind: Kind, rows: Iterable[Row]) -> Iterator[bytes]:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetWriter
-
     schema = pa.schema([*((name, _type(kind, name)) for name in row_fields(kind)), ("original", pa.string())])
     sink = _Sink()
     with ParquetWriter(sink, schema) as writer:
@@ -54,8 +53,6 @@ def parquet_file(kind: Kind, rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def _type(kind: Kind, name: str) -> Any:
-    import pyarrow as pa
-
     field = kind.model._meta.get_field(name)
     if name == "extra":
         return pa.map_(pa.string(), pa.string())

@@ -6,6 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+lazy import xlsxwriter
+
 # Excel's own limits. It counts a cell's length in UTF-16 units.
 SHEET_ROWS = 1_048_576
 CELL_LENGTH = 32_767
@@ -16,8 +18,6 @@ def xlsx_file(
     name: str, header: Sequence[str], rows: Iterable[Sequence[Any]], times: Collection[str]
 ) -> Iterator[bytes]:
     """A zip file cannot be sent before it is complete, so it is built on disk. A row's first cell is its id."""
-    import xlsxwriter
-
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "export.xlsx"
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
