@@ -32,6 +32,8 @@ class UploadForm(forms.ModelForm):
     class Meta:
         model = Upload
         fields = ("file", "kind", "source", "as_of")
+        # The admin's own widget leaves the input without a label.
+        widgets = {"file": forms.FileInput}
 
     def clean_file(self) -> Any:
         file = self.cleaned_data["file"]

@@ -28,3 +28,4 @@ def test_the_admin_s_own_pages_fit_and_axe_finds_nothing_serious(
         assert page.locator(f"html[lang={language}] #user-tools").count(), path
         faults += faults_of(page)
     assert not faults
+    assert page.locator("#searchbar").bounding_box()["width"] > 150
