@@ -30,6 +30,14 @@ def paging_out(folder: Path) -> Iterator[None]:
         yield
     finally:
         over.set()
+        _trim_heap()
+
+
+def _trim_heap() -> None:
+    """glibc would keep what writers have freed between live blocks: 130 MB after a million postings."""
+    # musl has no such function.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(ctypes.c_size_t(0))
 
 
 def _watch(folder: Path, most: int, over: threading.Event) -> None:

@@ -1,9 +1,11 @@
 import mmap
 import os
+import platform
 import sys
 import time
 from pathlib import Path
 
+import psutil
 import pytest
 
 from search.engines import embedded, mapped
@@ -55,3 +57,13 @@ def test_a_small_write_leaves_in_memory_what_searches_have_read(segment):
     with read_through_memory(segment), embedded.rebuilding(JOBS):
         time.sleep(3 * mapped.LOOK_EVERY)
         assert resident_share(segment) > 0.5
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc can be asked")
+@pytest.mark.django_db
+def test_memory_freed_between_live_blocks_is_given_back_when_a_writer_ends():
+    with embedded.rebuilding(JOBS):
+        blocks = [bytearray(b"x" * 50_000) for _ in range(4000)]
+        blocks = blocks[::20]
+        before = psutil.Process().memory_info().rss
+    assert before - psutil.Process().memory_info().rss > 120_000_000
